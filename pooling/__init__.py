@@ -1,0 +1,1 @@
+"""Pools, file formats and statistics for relevance assessment. Nothing here needs Django."""

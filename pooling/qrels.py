@@ -1,0 +1,50 @@
+"""From several assessors' grades to one final grade per pair."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from pooling.errors import InputError, quote
+from pooling.topics import Topic
+
+RULES = ("median", "majority", "min", "max")
+PAIR = ["topic", "record"]
+
+
+def merge(grades: pd.DataFrame, rule: str = "median") -> pd.DataFrame:
+    """Columns `topic`, `record`, `grade` and `disputed`, sorted by pair.
+
+    `grades` has `topic`, `record`, `grade` and `precedence`. Where the rule leaves two grades, the one with
+    the lowest precedence wins: always taking the lower grade would understate how much is relevant.
+    """
+    if rule not in RULES:
+        raise InputError(f"{quote(rule)} is not a merge rule. Choose from {', '.join(RULES)}.")
+    ordered = grades.sort_values([*PAIR, "grade"], ignore_index=True)
+    pair = np.cumsum(~ordered.duplicated(PAIR).to_numpy()) - 1
+    grade = ordered["grade"].to_numpy()
+    sizes = np.bincount(pair)
+    first, size = (np.cumsum(sizes) - sizes)[pair], sizes[pair]
+    lowest, highest = grade[first], grade[first + size - 1]
+    if rule == "median":
+        fits = (grade == grade[first + (size - 1) // 2]) | (grade == grade[first + size // 2])
+    elif rule == "majority":
+        votes = pd.Series(grade).groupby([pair, grade]).transform("size")
+        fits = (votes == votes.groupby(pair).transform("max")).to_numpy()
+    else:
+        fits = grade == (lowest if rule == "min" else highest)
+    candidates = ordered.assign(pair=pair, disputed=lowest != highest)[fits]
+    winners = candidates.sort_values(["pair", "precedence"]).drop_duplicates("pair")
+    merged: pd.DataFrame = winners[[*PAIR, "grade", "disputed"]]
+    return merged.reset_index(drop=True)
+
+
+def query_id(topic: str, language: str) -> str:
+    return f"{topic}_{language}"
+
+
+def per_query_language(qrels: pd.DataFrame, topics: Iterable[Topic]) -> pd.DataFrame:
+    """Each topic's grades once per query, for tools that know only one query per id."""
+    ids = [(topic.id, query_id(topic.id, code)) for topic in topics for code in topic.queries]
+    joined = qrels.astype({"topic": str}).merge(pd.DataFrame(ids, columns=["topic", "query"], dtype=str))
+    return joined.assign(topic=joined["query"]).drop(columns="query").sort_values(PAIR, ignore_index=True)

@@ -1,0 +1,1 @@
+"""Help for someone who reads a record against a topic."""

@@ -1,0 +1,65 @@
+"""A bibliographic record and its renditions."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+# In the order in which they decide the language of what an assessor reads.
+TEXT_FIELDS = ("abstract", "title", "keywords")
+
+
+@dataclass
+class Record:
+    id: str
+    language: str
+    title: dict[str, str] = field(default_factory=dict)
+    abstract: dict[str, str] = field(default_factory=dict)
+    keywords: dict[str, list[str]] = field(default_factory=dict)
+    machine_translated: dict[str, list[str]] = field(default_factory=dict)
+    language_detected: bool = False
+    further: dict[str, Any] = field(default_factory=dict)
+
+    def by_people(self, name: str) -> dict[str, Any]:
+        """One text field by language, without machine translations."""
+        machine = self.machine_translated.get(name, ())
+        return {code: text for code, text in getattr(self, name).items() if code not in machine}
+
+    @property
+    def shown_language(self) -> str:
+        """The language of the text to judge. A German article with only an English abstract is English work."""
+        for name in TEXT_FIELDS:
+            if texts := self.by_people(name):
+                return self.language if self.language in texts else next(iter(texts))
+        return self.language
+
+    def relabelled(self, language: str) -> "Record":
+        """This record after someone found that the text shown is really in `language`."""
+        wrong = self.shown_language
+        moved = [name for name in TEXT_FIELDS if wrong in self.by_people(name)]
+        data: dict[str, Any] = self.as_json() | {"language": language, "language_detected": False}
+        for name in moved:
+            texts = data[name] = dict(data[name])
+            texts[language] = texts.pop(wrong)
+        data["machine_translated"] = {
+            name: kept
+            for name, codes in self.machine_translated.items()
+            if (kept := [code for code in codes if code != language or name not in moved])
+        }
+        return self.from_json(data)
+
+    def as_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"id": self.id, "language": self.language}
+        data |= {"title": self.title, "abstract": self.abstract, "keywords": self.keywords}
+        if self.machine_translated:
+            data["machine_translated"] = self.machine_translated
+        if self.language_detected:
+            data["language_detected"] = True
+        return data | self.further
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """The inverse of `as_json`. Files from elsewhere go through `formats.records`, which checks them."""
+        own = {name: value for name, value in data.items() if name in OWN_FIELDS}
+        return cls(**own, further={name: value for name, value in data.items() if name not in OWN_FIELDS})
+
+
+OWN_FIELDS = frozenset({"id", "language", *TEXT_FIELDS, "machine_translated", "language_detected"})

@@ -1,0 +1,21 @@
+"""The result lists of one system for one query set in one query language."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ORIGINAL_QUERIES = "original"
+
+
+class ResultList(NamedTuple):
+    records: list[str]  # Best first. This order is final: nothing later looks at scores.
+    hits: int | None = None  # How many the search found in all, where that is known.
+
+
+@dataclass
+class Run:
+    name: str
+    system: str
+    language: str
+    query_set: str = ORIGINAL_QUERIES
+    source: str = ""  # The language that the queries were translated from.
+    lists: dict[str, ResultList] = field(default_factory=dict)
