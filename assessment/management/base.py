@@ -1,0 +1,130 @@
+"""What Quadrel's commands share."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
+
+from assessment.models import Campaign
+from assessment.workflows.campaigns import find_campaign
+from assessment.workflows.database import ensure_database
+from pooling import languages
+from pooling.errors import InputError
+from pooling.formats.options import Options
+
+T = TypeVar("T")
+
+
+class QuadrelCommand(BaseCommand):
+    requires_system_checks: list[str] = []  # They would load every view, and pandas with them.
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            ensure_database()
+            self.run(argparse.Namespace(**options))
+        except InputError as error:
+            raise CommandError(error) from None
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise CommandError(
+                ": ".join(filter(None, [str(error.filename or ""), error.strerror or str(error)]))
+            ) from None
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # Django would put "CommandError:" before each message.
+        try:
+            super().run_from_argv(argv if "--traceback" in argv else [*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            sys.exit(f"Error: {error}")
+
+    def run(self, given: argparse.Namespace) -> None:
+        raise NotImplementedError
+
+    def say(self, *lines: str) -> None:
+        for line in lines:
+            self.stderr.write(line, style_func=str)
+
+    def put(self, chunks: Iterable[str | bytes], path: Path | None = None) -> None:
+        """Data goes to `path`, or else to standard output."""
+        if path and str(path) != "-":
+            with path.open("wb") as file:
+                file.writelines(chunk if isinstance(chunk, bytes) else chunk.encode() for chunk in chunks)
+            return
+        for chunk in chunks:
+            if isinstance(chunk, bytes) and chunk.startswith(b"PK\x03\x04"):
+                raise InputError("A workbook needs a file. Name one with --output.")
+            self.stdout.write(chunk.decode() if isinstance(chunk, bytes) else chunk, ending="")
+
+
+class CampaignCommand(QuadrelCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", help="the campaign")
+
+    def run(self, given: argparse.Namespace) -> None:
+        self.run_on(find_campaign(given.slug), given)
+
+    def run_on(self, campaign: Campaign, given: argparse.Namespace) -> None:
+        raise NotImplementedError
+
+
+class ImportCommand(CampaignCommand):
+    has_language = has_topics = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        if self.has_language:
+            parser.add_argument("--language", help="the language, where the file states none")
+        if self.has_topics:
+            parser.add_argument("--topic-pattern", metavar="REGEX", help="its first group is the topic id")
+        parser.add_argument(
+            "--column",
+            action="append",
+            type=assignment,
+            metavar="FIELD=HEADER",
+            help="which column or key holds a field",
+        )
+        parser.add_argument("--sheet", help="which sheet of a workbook to read")
+
+    def reading(self, campaign: Campaign, given: argparse.Namespace) -> Options:
+        language = getattr(given, "language", None)
+        return Options(
+            language=languages.resolve(language) if language else "",
+            languages=tuple(campaign.languages),
+            topic_pattern=getattr(given, "topic_pattern", None) or "",
+            columns=tuple(given.column or ()),
+            sheet=given.sheet or "",
+        )
+
+    def what(self, given: argparse.Namespace) -> str:
+        names = sorted(ascii(path.name)[1:-1] for path in given.files)
+        return f"{self.__module__.rpartition('.')[2]} {' '.join(names)}"
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not name.strip() or not value.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def add_output_arguments(parser: CommandParser) -> None:
+    parser.add_argument("--format", choices=["table", "csv", "json", "xlsx"], default="table")
+    parser.add_argument("--output", type=Path, metavar="PATH", help="a file, in place of standard output")
+
+
+def with_bar(items: Iterable[T], unit: str) -> Iterator[T]:
+    """A progress bar on a terminal, once the work has taken a second."""
+    from tqdm import tqdm
+
+    yield from tqdm(items, unit=f" {unit}", delay=1, leave=False, disable=None)

@@ -1,0 +1,41 @@
+from django.db import models
+
+from assessment.models.campaigns import Campaign
+from assessment.models.topics import Topic
+from pooling import runs
+
+
+class Run(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="runs", db_index=False)
+    name = models.TextField()
+    system = models.TextField()
+    language = models.CharField(max_length=8)
+    query_set = models.TextField(default=runs.ORIGINAL_QUERIES)
+    source = models.CharField(max_length=8, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="run_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def load(self) -> runs.Run:
+        stored = self.lists.order_by("topic_id").values_list("topic__key", "records", "hits")
+        lists = {topic: runs.ResultList(records.split(), hits) for topic, records, hits in stored}
+        return runs.Run(self.name, self.system, self.language, self.query_set, self.source, lists)
+
+
+class ResultList(models.Model):
+    """One row for a whole list, so that a million hits are a thousand rows."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="lists", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
+    hits = models.PositiveBigIntegerField(null=True)
+    records = models.TextField(blank=True)  # Ids, best first, parted by spaces, which no id holds.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "topic"], name="list_once")]
+
+    def __str__(self) -> str:
+        return f"{self.run}, topic {self.topic}"

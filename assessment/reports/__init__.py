@@ -1,0 +1,1 @@
+"""What reads state: queries in, DataFrames out."""

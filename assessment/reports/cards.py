@@ -1,0 +1,112 @@
+"""What an assessor sees of a task. Nothing here knows of systems, ranks or other people's grades."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
+
+from assessment.models import Assessor, Campaign, Judgment, Record, Task, Topic
+from assessment.workflows import tickets
+from pooling import records
+from pooling.reading import descriptions
+from pooling.reading.markup import one_line, paragraphs
+from pooling.reading.query_words import query_words
+
+
+class Passage(NamedTuple):
+    language: str
+    parts: list[SafeString]  # Paragraphs or keywords, with the query's words marked.
+    origin: str = ""  # For a translation: "source" or "machine".
+    readable: bool = True
+
+
+class Card(NamedTuple):
+    ticket: str
+    topic: Topic
+    record: str
+    language: str
+    fields: dict[str, list[Passage]]  # Title, abstract, keywords: the original first, then translations.
+    authors: SafeString
+    source: str
+    further: list[tuple[str, str]]
+    set_aside: bool  # Skipped earlier, and so shown without a lease.
+    own: Judgment | None = None  # The assessor's last word on it.
+
+
+def cards(assessor: Assessor, task_ids: Sequence[int]) -> list[Card]:
+    if not task_ids:
+        return []
+    campaign = assessor.campaign
+    tasks = Task.objects.select_related("pair__topic").in_bulk(task_ids)
+    stored = Record.objects.filter(campaign=campaign, key__in=[task.pair.record for task in tasks.values()])
+    content = {record.key: record.content for record in stored}
+    return [_card(assessor, campaign, tasks[task_id], content[tasks[task_id].pair.record]) for task_id in task_ids]
+
+
+def _card(assessor: Assessor, campaign: Campaign, task: Task, record: records.Record) -> Card:
+    topic = task.pair.topic
+    language = task.rendition or record.shown_language
+
+    def marked(text: str, code: str) -> SafeString:
+        # Without a query in that language, names and loan words may still match.
+        query = topic.queries.get(code) or " ".join(topic.queries.values())
+        return mark_safe(query_words(query, code).html(text))
+
+    def passages(name: str) -> Iterator[Passage]:
+        texts = record.by_people(name)
+        if task.rendition:  # The one kind of task that shows a machine translation, and nothing beside it.
+            texts = {code: text for code, text in getattr(record, name).items() if code == language}
+        for code in sorted(texts, key=lambda code: (code != language, code not in assessor.languages)):
+            text = texts[code]
+            parts = paragraphs(text) if name == "abstract" else map(one_line, text if name == "keywords" else [text])
+            machine = code in record.machine_translated.get(name, ())
+            origin = "machine" if machine else "" if code == language else "source"
+            yield Passage(code, [marked(part, code) for part in parts], origin, code in assessor.languages)
+
+    further = record.further
+    source, year = as_text(further.get("source")), as_text(further.get("year"))
+    return Card(
+        ticket=tickets.issue(assessor, task.id, topic.revision),
+        topic=topic,
+        record=record.id,
+        language=language,
+        fields={name: list(passages(name)) for name in records.TEXT_FIELDS},
+        authors=marked(as_text(further.get("authors")), language),
+        source=source if year in source else " · ".join(filter(None, [source, year])),
+        further=[(name, text) for name in campaign.shown_fields if (text := as_text(further.get(name)))],
+        set_aside=task.state == Task.State.OPEN,
+    )
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {as_text(inner)}" for name, inner in value.items())
+    if isinstance(value, list):
+        return "; ".join(map(as_text, value))
+    return "" if value is None else one_line(str(value))
+
+
+def headline(record: records.Record) -> tuple[str, str]:
+    """The title in a list, else the start of the abstract, with its language."""
+    for name in ("title", "abstract"):
+        if texts := record.by_people(name):
+            code = record.shown_language if record.shown_language in texts else next(iter(texts))
+            text = one_line(texts[code])
+            return (text if len(text) < 250 else text[:240] + "…"), code
+    return record.id, ""
+
+
+def topic_panel(topic: Topic, order: Sequence[str]) -> dict[str, Any]:
+    """The query and description in the first language of `order` that has one, and the sister queries."""
+    own = topic.first_language(order)
+    sisters = [
+        code for code in dict.fromkeys([*order, *sorted(topic.queries)]) if code in topic.queries and code != own
+    ]
+    panel: dict[str, Any] = {"key": topic.key, "query": topic.queries[own], "language": own, "native": order[0]}
+    panel["sisters"] = [(code, topic.queries[code]) for code in sisters]
+    panel["texts"] = [
+        (name, code, descriptions.parts(texts[code]))
+        for name, texts in (("description", topic.descriptions), ("narrative", topic.narratives))
+        if texts and (code := topic.first_language(order, texts))
+    ]
+    return panel

@@ -1,0 +1,91 @@
+"""A campaign's content as files. Each reads back through the importer of its kind."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from django.db.models import BooleanField, ExpressionWrapper, F, Q
+
+from assessment.models import Campaign, Judgment
+from assessment.reports.grades import frame, standing
+from pooling import runs
+from pooling.errors import InputError, quote, some
+from pooling.formats.topics import topic_table
+from pooling.pools import lot
+from pooling.records import Record
+
+_GIVEN = {"note": "note", "seconds": "seconds", "judged_at": "created_at", "revision": "revision"}
+
+
+def topics(campaign: Campaign) -> pd.DataFrame:
+    return topic_table([topic.content for topic in campaign.topics.all()], campaign.languages)
+
+
+def records(campaign: Campaign, pooled_only: bool = False) -> Iterator[Record]:
+    stored = campaign.records.order_by("id")
+    if pooled_only:
+        stored = stored.filter(key__in=campaign.pairs.pooled().values("record"))
+    return (record.content for record in stored.iterator())
+
+
+def chosen_runs(campaign: Campaign, query_set: str = "", name: str = "") -> Iterator[runs.Run]:
+    chosen = campaign.runs.all()
+    for field, value in (("query_set", query_set), ("name", name)):
+        if value and not (chosen := chosen.filter(**{field: value})).exists():
+            known = dict.fromkeys(campaign.runs.values_list(field, flat=True))
+            raise InputError(
+                f"No run has the {field.replace('_', ' ')} {quote(value)}. There is {some(known) or 'none'}."
+            )
+    return (run.load() for run in chosen)
+
+
+def pool(campaign: Campaign) -> pd.DataFrame:
+    pairs = frame(campaign.pairs.pooled(), topic="topic__key", record="record", language="language", best_rank="rank")
+    return pairs.astype({"best_rank": "Int64"}).sort_values(["topic", "record"])
+
+
+def judgments(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
+    """The grades that stand."""
+    rows = standing(campaign, **{name: f"judgment__{path}" for name, path in _GIVEN.items()})
+    return _finished(campaign, rows.sort_values(["topic", "record", "assessor"]), pseudonyms)
+
+
+def history(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
+    """Every grade, skip, flag and reopening, in the order of arrival."""
+    events = Judgment.objects.filter(pair__campaign=campaign).order_by("id")
+    stands = Q(task__judgment=F("id"), task__judgment__isnull=False)
+    rows = frame(
+        events.annotate(stands=ExpressionWrapper(stands, BooleanField())),
+        topic="pair__topic__key",
+        record="pair__record",
+        assessor="assessor__name",
+        grade="grade",
+        event="kind",
+        flag="flag",
+        is_current="stands",
+        language="pair__language",
+        by_model="assessor__is_model",
+        task_round="task__round",
+        rendition="task__rendition",
+        precedence="task__precedence",
+        **_GIVEN,
+    )
+    rows["assessor"] = rows["assessor"].astype(object).fillna("(lead)")
+    for name in ("is_current", "by_model"):
+        rows[name] = rows[name].eq(True)
+    return _finished(campaign, rows.astype({"grade": "Int64"}), pseudonyms)
+
+
+def _finished(campaign: Campaign, rows: pd.DataFrame, pseudonyms: bool) -> pd.DataFrame:
+    # SQLite and PostgreSQL give times in different shapes.
+    times = pd.to_datetime(rows["judged_at"], utc=True, format="ISO8601").dt.tz_localize(None)
+    rows = rows.assign(judged_at=times.to_numpy("datetime64[s]").astype(str) + "Z")
+    if not pseudonyms:
+        return rows
+    # In an order that names and joining dates do not give away, and that stays the same between exports.
+    people = sorted(campaign.assessors.filter(is_model=False), key=lambda person: lot(person.secret))
+    aliases = {person.name: f"assessor-{number}" for number, person in enumerate(people, 1)}
+    # A note can name its writer, working hours can too, and the lot of an imported grade derives from the name.
+    ranks = rows.groupby(["topic", "record"])["precedence"].rank(method="dense").astype(int)
+    rows = rows.assign(assessor=[aliases.get(name, name) for name in rows["assessor"]], precedence=ranks)
+    rows = rows.drop(columns=["note", "judged_at"])
+    return rows if "event" in rows else rows.sort_values(["topic", "record", "assessor"])

@@ -1,0 +1,46 @@
+"""The web server."""
+
+import errno
+import logging
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from assessment import links
+from pooling.errors import InputError
+
+BODY_LIMIT = 5 * 2**20
+
+
+def listen(host: str, port: int) -> Any:
+    """A server that holds its port already, so that what is printed next is true. Its `run` serves."""
+    if not 0 <= port <= 65535:
+        raise InputError(f"The port must be from 0 to 65535, not {port}.")
+    everywhere = host in ("0.0.0.0", "::")
+    address = "127.0.0.1" if everywhere or host == "localhost" else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(address)
+    try:
+        server = waitress.create_server(
+            get_wsgi_application(),
+            host="127.0.0.1" if host == "localhost" else host,
+            port=port,
+            threads=settings.SERVER_THREADS,
+            url_scheme=settings.QUADREL_URL.partition(":")[0] or "http",
+            connection_limit=500,
+            asyncore_use_poll=True,
+            max_request_body_size=BODY_LIMIT,
+            ident="Quadrel",
+        )
+    except (OSError, ValueError) as error:
+        remedy = "Choose another with --port." if getattr(error, "errno", 0) == errno.EADDRINUSE else "Check --host."
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}. {remedy}"
+        ) from None
+    if everywhere and not settings.QUADREL_URL:
+        logging.warning("Other machines are refused until QUADREL_URL gives the site's public address.")
+    get_resolver().url_patterns  # noqa: B018 - loads the views now, so that the first visitor does not wait
+    links.remember(f"http://{address}:{getattr(server, 'effective_port', port)}")
+    return server

@@ -1,0 +1,37 @@
+"""Look-ups that also authorise. Someone without the role learns nothing, not even that the campaign exists."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import translation
+
+from assessment.models import Assessor, Campaign
+
+
+def signed_in(request: HttpRequest) -> User:
+    """For views behind `login_required`."""
+    return cast(User, request.user)
+
+
+def assessor_in(request: HttpRequest, slug: str) -> Assessor:
+    assessor = get_object_or_404(Assessor.objects.select_related("campaign"), campaign__slug=slug, user=request.user.pk)
+    speak(request, assessor.languages)
+    return assessor
+
+
+def campaign_led(request: HttpRequest, slug: str) -> Campaign:
+    campaign = get_object_or_404(Campaign.objects.led_by(signed_in(request)), slug=slug)
+    translation.activate("en")  # A lead's pages are not translated, and should not come out half so.
+    return campaign
+
+
+def speak(request: HttpRequest, languages: Sequence[str]) -> None:
+    """Pages follow the person's own choice, else the first of their languages that Quadrel has."""
+    offered = dict(settings.LANGUAGES)
+    wishes = [request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, ""), *languages]
+    if code := next((code for code in wishes if code in offered), None):
+        translation.activate(code)

@@ -1,0 +1,48 @@
+"""A lead invites assessors and other leads."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from assessment import links
+from assessment.forms.people import AssessorForm, LeadForm
+from assessment.views.access import campaign_led, signed_in
+from assessment.workflows.people import VALID_FOR, add_assessor, invite_assessor, invite_lead
+from pooling.errors import InputError
+from pooling.formats.values import check_name
+
+
+@login_required
+def people(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, lead = campaign_led(request, slug), signed_in(request)
+    action = request.POST.get("action")
+    assessor_form = AssessorForm(request.POST if action == "assessor" else None)
+    lead_form = LeadForm(request.POST if action == "lead" else None, prefix="lead")
+    name = token = ""
+    try:
+        if assessor_form.is_valid():
+            name = check_name(assessor_form.cleaned_data["name"], "assessor")
+            # Two people of one name must not end up sharing an account.
+            if campaign.assessors.filter(name=name, user__isnull=False).exists():
+                raise InputError(f"{name} has joined already. For another person, choose another name.")
+            token = invite_assessor(add_assessor(campaign, name, assessor_form.languages()), lead)
+            assessor_form = AssessorForm()
+        elif lead_form.is_valid():
+            name = lead_form.cleaned_data["name"]
+            token, lead_form = invite_lead(campaign, name, lead), LeadForm(prefix="lead")
+        elif action == "link":
+            known = {str(assessor.id): assessor for assessor in campaign.assessors.all() if assessor.languages}
+            if not (assessor := known.get(request.POST.get("assessor", ""))):
+                raise Http404
+            name, token = assessor.name, invite_assessor(assessor, lead)
+    except InputError as error:
+        messages.error(request, str(error))
+    context = {
+        "campaign": campaign,
+        "assessors": campaign.assessors.select_related("user"),
+        "assessor_form": assessor_form,
+        "lead_form": lead_form,
+        "invited": token and {"name": name, "link": links.invitation(token, request), "days": VALID_FOR.days},
+    }
+    return render(request, "manage/people.html", context)

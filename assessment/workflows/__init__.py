@@ -1,0 +1,1 @@
+"""What changes state. Each function owns its transaction and never sees a request."""

@@ -1,0 +1,177 @@
+/* The judging page: keys, and turning to the next record without waiting. The server decides everything else. */
+"use strict";
+
+(() => {
+  const IDLE_AFTER = 120_000; // Longer than this without any input is a break, not reading.
+  const KEPT_FOR_BACK = 30;
+
+  const byId = (id) => document.getElementById(id);
+  const [deck, form, back, status, notePanel] = ["deck", "answer", "back", "status", "note"].map(byId);
+  const note = form.elements.note;
+  const taskOf = (ticket) => Number(ticket.split(".")[0]);
+  const answered = []; // Cards behind the assessor, oldest first.
+  const ahead = () => [...deck.children].filter((card) => !answered.includes(card));
+  let current = deck.firstElementChild;
+  let topic = current?.dataset.topic;
+  let earlier = back.getAttribute("href"); // Where Back leads beyond what this page has shown.
+  let exhausted = !current;
+  let spent = 0;
+  let since = performance.now();
+
+  function tick() {
+    const now = performance.now();
+    if (since !== null) spent += Math.min(now - since, IDLE_AFTER);
+    since = document.hidden ? null : now;
+  }
+
+  function show(card) {
+    if (current) current.hidden = true;
+    current = card ?? null;
+    byId("finished").hidden = Boolean(card) || !exhausted;
+    byId("waiting").hidden = Boolean(card) || exhausted;
+    for (const group of form.querySelectorAll("fieldset")) group.disabled = !card;
+    for (const button of form.elements.grade) button.ariaPressed = button.value === card?.dataset.grade;
+    if (answered.length) back.href = earlier ?? "#";
+    note.value = card?.dataset.note ?? "";
+    byId("note-button").classList.toggle("filled", Boolean(note.value));
+    tick();
+    spent = 0;
+    if (!card) return;
+    const changed = topic !== undefined && card.dataset.topic !== topic;
+    card.classList.toggle("new-topic", changed);
+    card.hidden = false;
+    topic = byId("hand-back").elements.topic.value = card.dataset.topic;
+    form.elements.ticket.value = card.dataset.ticket;
+    if (changed) byId("announcement").textContent = `${card.querySelector(".changed").textContent}: ${card.querySelector(".query").textContent}`;
+    // Here, Space and the arrows scroll the record, and cannot press the last button again.
+    card.querySelector("article").focus({ preventScroll: true });
+  }
+
+  function advance() {
+    const position = answered.indexOf(current);
+    if (position < 0) answered.push(current);
+    const next = position < 0 ? undefined : answered[position + 1];
+    if (answered.length > KEPT_FOR_BACK) {
+      const oldest = answered.shift();
+      earlier = `?task=${taskOf(oldest.dataset.ticket)}`;
+      oldest.remove();
+    }
+    show(next ?? ahead()[0]);
+  }
+
+  function changed(state, reply) {
+    if (reply) {
+      // What has left the hand was judged in another tab, or went to a colleague.
+      const unsent = outbox.pending().map((answer) => taskOf(answer.ticket));
+      const seen = new Set(unsent);
+      for (const card of ahead()) {
+        const task = taskOf(card.dataset.ticket);
+        if (card !== current && (seen.has(task) || !reply.hand.includes(task))) card.remove();
+        seen.add(task);
+      }
+      exhausted = !reply.hand.length && !unsent.length;
+      if (!current) show(ahead()[0]);
+      if (reply.refused.length) {
+        byId("refusal").textContent = `${status.dataset.refused}: ${reply.refused.join(" ")}`;
+        byId("refusal").hidden = false;
+        state = "refused";
+      }
+    }
+    const unsent = ["offline", "signedOut"].includes(state) ? ` (${outbox.pending().length})` : "";
+    status.dataset.state = state;
+    byId("state").textContent = byId("last").textContent || unsent ? status.dataset[state] + unsent : "";
+    byId("signed-out").hidden = state !== "signedOut";
+  }
+
+  const outbox = new Outbox(deck, () => ahead().map((card) => card.dataset.ticket), changed);
+
+  function answer(button, stay = false) {
+    const card = current;
+    // On a record that has its grade, Skip only turns the page.
+    if (button.name === "skip" && card.dataset.grade) return advance();
+    tick();
+    const given = { ticket: card.dataset.ticket, [button.name]: button.value, note: note.value, seconds: spent / 1000 };
+    if (button.name === "flag") given.language = form.elements.language.value;
+    form.elements.language.value = "";
+    card.dataset.grade = button.name === "grade" ? button.value : "";
+    card.dataset.note = note.value;
+    card.querySelector(".earlier")?.remove();
+    byId("last").textContent = button.dataset.label;
+    byId("refusal").hidden = true;
+    exhausted = false;
+    if (!stay) advance();
+    outbox.add(given);
+    if (outbox.state === "saved" || outbox.state === "sending") changed("sending");
+  }
+
+  const openPanel = () => document.querySelector(":popover-open");
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!current) return;
+    current.dataset.note = note.value;
+    openPanel()?.hidePopover();
+    answer(event.submitter);
+  });
+  // The second click of a double click would grade a record that nobody has read.
+  form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button[name]") && event.preventDefault());
+
+  notePanel.addEventListener("beforetoggle", ({ newState }) => {
+    if (newState !== "closed" || !current || note.value === (current.dataset.note ?? "")) return;
+    current.dataset.note = note.value;
+    byId("note-button").classList.toggle("filled", Boolean(note.value));
+    const given = [...form.elements.grade].find((button) => button.value === current.dataset.grade);
+    if (given) answer(given, true); // No further answer is coming that could carry the note.
+  });
+
+  back.addEventListener("click", (event) => {
+    const position = answered.includes(current) ? answered.indexOf(current) : answered.length;
+    if (position > 0) show(answered[position - 1]);
+    if (position > 0 || !earlier || outbox.failures) event.preventDefault();
+  });
+
+  function setMarks(on) {
+    document.body.classList.toggle("no-marks", !on);
+    byId("marks").ariaPressed = on;
+    outbox.stored((storage) => storage.setItem("quadrel-marks", on ? "on" : "off"));
+  }
+  byId("marks").addEventListener("click", () => setMarks(byId("marks").ariaPressed !== "true"));
+
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (event.target === note && event.key === "Enter" && !event.shiftKey) {
+      event.preventDefault();
+      return notePanel.hidePopover();
+    }
+    if (event.target.matches("textarea, select") && event.target.checkVisibility()) return;
+    if (event.repeat && event.key === "Enter") return event.preventDefault();
+    // By position, since the digits of an AZERTY keyboard need Shift.
+    const control = document.querySelector(`[data-key~="${event.key === "?" ? "KeyH" : CSS.escape(event.code)}"]`);
+    if (!control) return;
+    event.preventDefault();
+    // While a panel hides the record, keys only open and close panels.
+    if (!event.repeat && (!openPanel() || control.popoverTargetElement)) control.click();
+  });
+  for (const event of ["keydown", "pointermove", "pointerdown", "scroll", "visibilitychange"]) {
+    document.addEventListener(event, tick, { capture: true, passive: true });
+  }
+  // Keys pressed in another tab do not reach this one, so catch up on coming back.
+  document.addEventListener("visibilitychange", () => document.hidden || outbox.send());
+
+  document.documentElement.classList.add("scripted");
+  setMarks(outbox.stored((storage) => storage.getItem("quadrel-marks")) !== "off");
+
+  // After a reload, the server deals again what it has not heard about yet.
+  const unsent = outbox.pending();
+  for (const given of unsent) {
+    const card = [...deck.children].find((card) => taskOf(card.dataset.ticket) === taskOf(given.ticket));
+    if (card) Object.assign(card.dataset, { grade: given.grade ?? "", note: given.note });
+    if (card && !answered.includes(card) && !("revisit" in card.dataset)) answered.push(card);
+    byId("last").textContent = form.querySelector(`[name=grade][value="${given.grade}"], [name=flag][value="${given.flag}"], [name=skip][value="${given.skip}"]`)?.dataset.label ?? "";
+  }
+  const startsTopic = current?.classList.contains("new-topic");
+  show(ahead()[0]);
+  if (startsTopic) current?.classList.add("new-topic");
+  if (location.search) history.replaceState(null, "", location.pathname);
+  if (unsent.length) outbox.send();
+})();
