@@ -98,6 +98,8 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [_package / "locale"]
 TIME_ZONE = "UTC"
 
+SESSION_ENGINE = "assessment.sign_in"
+AUTHENTICATION_BACKENDS = ["assessment.sign_in.Accounts"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [

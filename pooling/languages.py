@@ -51,6 +51,11 @@ def resolve_all(spellings: str | Iterable[str]) -> list[str]:
     return codes
 
 
+def first_of(wishes: Iterable[str], available: Collection[str]) -> str:
+    """The first wish that is available, else English, else any."""
+    return next((code for code in [*wishes, "en"] if code in available), min(available))
+
+
 @lru_cache(maxsize=4096)
 def name(code: str, in_language: str = "en") -> str:
     return langcodes.Language.get(code or UNKNOWN).display_name(in_language)

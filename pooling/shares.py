@@ -16,6 +16,8 @@ def share_left(reader: Reader, readers: Sequence[Reader], remaining: int) -> int
     def work_at(level: int) -> int:
         return sum(max(0, min(level, most) - done) for done, most in readers)
 
+    if len(readers) == 1:
+        return min(remaining, reader.most - reader.done)
     ceiling = max(most for _, most in readers)
     level = bisect_left(range(ceiling), remaining, key=work_at)
     return max(0, min(level, reader.most) - reader.done)

@@ -43,9 +43,11 @@
     topic = byId("hand-back").elements.topic.value = card.dataset.topic;
     form.elements.ticket.value = card.dataset.ticket;
     if (changed) byId("announcement").textContent = `${card.querySelector(".changed").textContent}: ${card.querySelector(".query").textContent}`;
-    // Here, Space and the arrows scroll the record, and cannot press the last button again.
-    card.querySelector("article").focus({ preventScroll: true });
+    focusRecord();
   }
+
+  // There, Space and the arrows scroll the record, and cannot press the last button again.
+  const focusRecord = () => current?.querySelector("article").focus({ preventScroll: true });
 
   function advance() {
     const position = answered.indexOf(current);
@@ -114,7 +116,11 @@
     answer(event.submitter);
   });
   // The second click of a double click would grade a record that nobody has read.
-  form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button[name]") && event.preventDefault());
+  form.addEventListener("click", (event) => {
+    if (event.detail < 2 || !event.target.closest("button[name]")) return;
+    event.preventDefault();
+    focusRecord();
+  });
 
   notePanel.addEventListener("beforetoggle", ({ newState }) => {
     if (newState !== "closed" || !current || note.value === (current.dataset.note ?? "")) return;

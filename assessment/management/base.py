@@ -79,10 +79,11 @@ class CampaignCommand(QuadrelCommand):
 
 class ImportCommand(CampaignCommand):
     has_language = has_topics = True
+    how_many_files: int | str = "+"
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("files", nargs=self.how_many_files, type=Path, metavar="FILE")
         if self.has_language:
             parser.add_argument("--language", help="the language, where the file states none")
         if self.has_topics:

@@ -23,7 +23,7 @@ class Assessor(models.Model):
     secret = models.CharField(max_length=32, default=new_secret)
 
     batch = models.ForeignKey("Batch", models.SET_NULL, null=True, related_name="+", db_index=False)
-    seen_at = models.DateTimeField(null=True)
+    seen_at = models.FloatField(default=0)  # Seconds since 1970.
     # Running totals, so that progress costs the same in any pool. `workflows.tallies` can count them anew.
     tally = models.JSONField(default=dict)
 

@@ -22,5 +22,9 @@ class Record(models.Model):
 
     @property
     def content(self) -> records.Record:
-        record = records.Record.from_json(json.loads(self.data))
-        return record.relabelled(self.language) if self.corrected else record
+        return self.content_of(self.data, self.language, self.corrected)
+
+    @staticmethod
+    def content_of(data: str, language: str, corrected: bool) -> records.Record:
+        record = records.Record.from_json(json.loads(data))
+        return record.relabelled(language) if corrected else record

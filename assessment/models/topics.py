@@ -1,5 +1,3 @@
-from collections.abc import Mapping, Sequence
-
 from django.db import models
 
 from assessment.models.campaigns import Campaign
@@ -28,11 +26,6 @@ class Topic(Wording):
 
     def __str__(self) -> str:
         return self.key
-
-    def first_language(self, order: Sequence[str], texts: Mapping[str, str] | None = None) -> str:
-        """The first language of `order` that has a query (or one of `texts`), else any that has."""
-        have = self.queries if texts is None else texts
-        return next((code for code in [*order, "en"] if code in have), min(have))
 
     @property
     def content(self) -> topics.Topic:

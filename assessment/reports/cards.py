@@ -1,16 +1,41 @@
 """What an assessor sees of a task. Nothing here knows of systems, ranks or other people's grades."""
 
+import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from assessment.models import Assessor, Campaign, Judgment, Record, Task, Topic
+from assessment.models import Assessor, Judgment, Record, Task, sql
 from assessment.workflows import tickets
 from pooling import records
+from pooling.languages import first_of
 from pooling.reading import descriptions
 from pooling.reading.markup import one_line, paragraphs
 from pooling.reading.query_words import query_words
+
+_CONTENT = """
+    SELECT task.id, task.state, task.rendition, record.data, record.language, record.corrected,
+        topic.id, topic.key, topic.revision, topic.queries, topic.descriptions, topic.narratives
+    FROM assessment_task task
+    JOIN assessment_pair pair ON pair.id = task.pair_id
+    JOIN assessment_topic topic ON topic.id = pair.topic_id
+    JOIN assessment_record record ON record.campaign_id = pair.campaign_id AND record.key = pair.record
+    WHERE task.id = %s"""
+
+
+@dataclass(eq=False)
+class ShownTopic:
+    """One object per wording of a topic, so that what is made from it can be cached by its identity."""
+
+    id: int
+    key: str
+    revision: int
+    queries: dict[str, str]
+    descriptions: dict[str, str]
+    narratives: dict[str, str]
 
 
 class Passage(NamedTuple):
@@ -22,7 +47,7 @@ class Passage(NamedTuple):
 
 class Card(NamedTuple):
     ticket: str
-    topic: Topic
+    topic: ShownTopic
     record: str
     language: str
     fields: dict[str, list[Passage]]  # Title, abstract, keywords: the original first, then translations.
@@ -34,18 +59,19 @@ class Card(NamedTuple):
 
 
 def cards(assessor: Assessor, task_ids: Sequence[int]) -> list[Card]:
-    if not task_ids:
-        return []
+    return [_card(assessor, *sql.rows(_CONTENT, task_id)[0]) for task_id in task_ids]
+
+
+@lru_cache(maxsize=256)
+def _topic(pk: int, key: str, revision: int, *texts: str) -> ShownTopic:
+    return ShownTopic(pk, key, revision, *map(json.loads, texts))
+
+
+def _card(assessor: Assessor, task_id: int, state: int, rendition: str, *row: Any) -> Card:
+    record = Record.content_of(*row[:3])
+    topic = _topic(*row[3:])
     campaign = assessor.campaign
-    tasks = Task.objects.select_related("pair__topic").in_bulk(task_ids)
-    stored = Record.objects.filter(campaign=campaign, key__in=[task.pair.record for task in tasks.values()])
-    content = {record.key: record.content for record in stored}
-    return [_card(assessor, campaign, tasks[task_id], content[tasks[task_id].pair.record]) for task_id in task_ids]
-
-
-def _card(assessor: Assessor, campaign: Campaign, task: Task, record: records.Record) -> Card:
-    topic = task.pair.topic
-    language = task.rendition or record.shown_language
+    language = rendition or record.shown_language
 
     def marked(text: str, code: str) -> SafeString:
         # Without a query in that language, names and loan words may still match.
@@ -54,7 +80,7 @@ def _card(assessor: Assessor, campaign: Campaign, task: Task, record: records.Re
 
     def passages(name: str) -> Iterator[Passage]:
         texts = record.by_people(name)
-        if task.rendition:  # The one kind of task that shows a machine translation, and nothing beside it.
+        if rendition:  # The one kind of task that shows a machine translation, and nothing beside it.
             texts = {code: text for code, text in getattr(record, name).items() if code == language}
         for code in sorted(texts, key=lambda code: (code != language, code not in assessor.languages)):
             text = texts[code]
@@ -66,7 +92,7 @@ def _card(assessor: Assessor, campaign: Campaign, task: Task, record: records.Re
     further = record.further
     source, year = as_text(further.get("source")), as_text(further.get("year"))
     return Card(
-        ticket=tickets.issue(assessor, task.id, topic.revision),
+        ticket=tickets.issue(assessor, task_id, topic.revision),
         topic=topic,
         record=record.id,
         language=language,
@@ -74,7 +100,7 @@ def _card(assessor: Assessor, campaign: Campaign, task: Task, record: records.Re
         authors=marked(as_text(further.get("authors")), language),
         source=source if year in source else " · ".join(filter(None, [source, year])),
         further=[(name, text) for name in campaign.shown_fields if (text := as_text(further.get(name)))],
-        set_aside=task.state == Task.State.OPEN,
+        set_aside=state == Task.State.OPEN,
     )
 
 
@@ -96,9 +122,9 @@ def headline(record: records.Record) -> tuple[str, str]:
     return record.id, ""
 
 
-def topic_panel(topic: Topic, order: Sequence[str]) -> dict[str, Any]:
+def topic_panel(topic: ShownTopic, order: Sequence[str]) -> dict[str, Any]:
     """The query and description in the first language of `order` that has one, and the sister queries."""
-    own = topic.first_language(order)
+    own = first_of(order, topic.queries)
     sisters = [
         code for code in dict.fromkeys([*order, *sorted(topic.queries)]) if code in topic.queries and code != own
     ]
@@ -107,6 +133,6 @@ def topic_panel(topic: Topic, order: Sequence[str]) -> dict[str, Any]:
     panel["texts"] = [
         (name, code, descriptions.parts(texts[code]))
         for name, texts in (("description", topic.descriptions), ("narrative", topic.narratives))
-        if texts and (code := topic.first_language(order, texts))
+        if texts and (code := first_of(order, texts))
     ]
     return panel

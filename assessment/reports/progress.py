@@ -45,7 +45,9 @@ class Progress:
     def by_topic(self) -> pd.DataFrame:
         topics = list(self.campaign.topics.all())
         table = self.cells.groupby("topic")[_COUNTS].sum().reindex([topic.id for topic in topics], fill_value=0)
-        table.insert(0, "query", [topic.queries[topic.first_language(self.campaign.languages)] for topic in topics])
+        table.insert(
+            0, "query", [topic.queries[languages.first_of(self.campaign.languages, topic.queries)] for topic in topics]
+        )
         table.insert(0, "topic", [topic.key for topic in topics])
         return table.reset_index(drop=True)
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext, gettext_noop
 
 from assessment.models import Assessor, Campaign, Judgment, Topic
-from assessment.reports.cards import topic_panel
+from assessment.reports.cards import ShownTopic, topic_panel
 from pooling import languages
 from pooling.pools import PAIRS_PER_HOUR
 
@@ -88,11 +88,15 @@ def beside(first: Sequence[Any], second: Sequence[Any]) -> list[tuple[Any, Any]]
 
 @register.simple_tag
 def query_for(topic: Topic, assessor: Assessor) -> SafeString:
-    code = topic.first_language(assessor.languages)
+    code = languages.first_of(assessor.languages, topic.queries)
     return format_html("<span {}>{}</span>", lang(code), topic.queries[code])
 
 
 @register.simple_tag
-def topic_for(topic: Topic, assessor: Assessor) -> SafeString:
-    order = [*assessor.languages, *assessor.campaign.languages]
+def topic_for(topic: ShownTopic, assessor: Assessor) -> SafeString:
+    return _topic_html(topic, (*assessor.languages, *assessor.campaign.languages), get_language())
+
+
+@lru_cache(maxsize=256)
+def _topic_html(topic: ShownTopic, order: tuple[str, ...], page_language: str) -> SafeString:
     return render_to_string("judging/topic.html", topic_panel(topic, order))

@@ -5,11 +5,11 @@ from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import translation
 
-from assessment.models import Assessor, Campaign
+from assessment.models import Assessor, Campaign, sql
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -18,7 +18,11 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def assessor_in(request: HttpRequest, slug: str) -> Assessor:
-    assessor = get_object_or_404(Assessor.objects.select_related("campaign"), campaign__slug=slug, user=request.user.pk)
+    campaign = sql.first(Campaign, "slug = %s", slug)
+    assessor = campaign and sql.first(Assessor, "campaign_id = %s AND user_id = %s", campaign.id, request.user.pk)
+    if not campaign or not assessor:
+        raise Http404
+    assessor.campaign = campaign
     speak(request, assessor.languages)
     return assessor
 

@@ -2,49 +2,60 @@
 
 import time
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
 
-from assessment.models import Assessor, Batch, Judgment, Task
-from assessment.models.tasks import TaskQuerySet
+from assessment.models import Assessor, Batch, Judgment, Task, sql
 
 State = Task.State
 
-LEASE_LAPSES_AFTER = timedelta(minutes=30)
+LEASE_SECONDS = 30 * 60  # Of an assessor's silence, after which others may take what they hold.
+
+_HELD = f"SELECT id FROM assessment_task WHERE assessor_id = %s AND state = {State.LEASED} ORDER BY turn, id"
+# Open tasks of a batch on pairs that the assessor has neither answered nor holds in another slot.
+_FRESH = f"""
+    SELECT id FROM assessment_task task WHERE batch_id = %s AND state = {State.OPEN}
+    AND NOT EXISTS (SELECT 1 FROM assessment_task own WHERE own.pair_id = task.pair_id AND own.assessor_id = %s)
+    AND NOT EXISTS (SELECT 1 FROM assessment_judgment old WHERE old.pair_id = task.pair_id AND old.assessor_id = %s)
+    ORDER BY shuffle LIMIT %s"""
+_LEASE = f"""
+    UPDATE assessment_task SET state = {State.LEASED}, assessor_id = %s, turn = %s
+    WHERE id = %s AND state = {State.OPEN}"""
 
 
-def deal(assessor: Assessor, colleagues: Sequence[Assessor], size: int) -> list[int]:
+class Colleague(NamedTuple):
+    """What dealing needs to know of each assessor."""
+
+    id: int
+    languages: list[str]
+    tally: dict[str, Any]
+    handed_back: list[int]
+    batch_id: int | None
+    seen_at: float
+
+
+def deal(assessor: Assessor, colleagues: Sequence[Colleague], size: int) -> list[int]:
     """The tasks to show, in order: those the assessor holds, topped up to `size`. To be called inside `writing`."""
-    hand = list(assessor.tasks.filter(state=State.LEASED).order_by("turn").values_list("id", flat=True))
+    hand = [task_id for (task_id,) in sql.rows(_HELD, assessor.id)]
+    turn = time.time_ns()
     while len(hand) < size:
-        fresh = _fresh(assessor).filter(batch=assessor.batch_id).order_by("shuffle").values_list("id", flat=True)
-        for task_id in fresh[: size - len(hand)] if assessor.batch_id else ():
-            claim = Task.objects.filter(id=task_id, state=State.OPEN)
-            turn = time.time_ns()
-            if claim.update(state=State.LEASED, assessor=assessor, turn=turn):
+        for task_id in _fresh(assessor, assessor.batch_id, size - len(hand)):
+            if sql.change(_LEASE, assessor.id, turn + len(hand), task_id):
                 hand.append(task_id)
         if len(hand) < size and not _move_on(assessor, colleagues):
             return hand + _set_aside(assessor)[: size - len(hand)]
     return hand
 
 
-def _open_to(assessor: Assessor) -> TaskQuerySet:
-    held = Task.objects.filter(pair=OuterRef("pair"), assessor=assessor)
-    return Task.objects.filter(~Exists(held), state=State.OPEN)
+def _fresh(assessor: Assessor, batch_id: int | None, most: int) -> list[int]:
+    return [task_id for (task_id,) in sql.rows(_FRESH, batch_id, assessor.id, assessor.id, most)]
 
 
-def _fresh(assessor: Assessor) -> TaskQuerySet:
-    return _open_to(assessor).filter(~Exists(Judgment.objects.filter(pair=OuterRef("pair"), assessor=assessor)))
-
-
-def _move_on(assessor: Assessor, colleagues: Sequence[Assessor]) -> bool:
+def _move_on(assessor: Assessor, colleagues: Sequence[Colleague]) -> bool:
     """Choose the assessor's next batch. False if none has anything new for them."""
     others = [other for other in colleagues if other.id != assessor.id and other.seen_at]
-    since = timezone.now() - LEASE_LAPSES_AFTER
-    idle = [other.id for other in others if other.seen_at and other.seen_at < since]
+    idle = [other.id for other in others if other.seen_at < time.time() - LEASE_SECONDS]
     Task.objects.filter(assessor__in=idle, state=State.LEASED).release()
 
     batches = Batch.objects.filter(campaign=assessor.campaign_id)
@@ -66,7 +77,7 @@ def _move_on(assessor: Assessor, colleagues: Sequence[Assessor]) -> bool:
         )
     )
     for batch in candidates:
-        if _fresh(assessor).filter(batch=batch.id).exists():
+        if _fresh(assessor, batch.id, 1):
             batches.filter(id=batch.id, owner=None).update(owner=assessor)
             assessor.batch_id = batch.id
             return True
@@ -79,7 +90,10 @@ def _set_aside(assessor: Assessor) -> list[int]:
     last_words: dict[int, str] = {}
     for pair, flag in passed.order_by("-id").values_list("pair", "flag"):
         last_words.setdefault(pair, flag)
-    waiting = _open_to(assessor).filter(pair__in=passed.values("pair"), pair__language__in=assessor.languages)
+    held = Task.objects.filter(pair=OuterRef("pair"), assessor=assessor)
+    waiting = Task.objects.filter(
+        ~Exists(held), state=State.OPEN, pair__in=passed.values("pair"), pair__language__in=assessor.languages
+    )
     tasks = dict(waiting.exclude(pair__topic__in=assessor.handed_back).order_by("-slot").values_list("pair", "id"))
     # A flagged pair is here only if it moved to another of their languages, or if the lead reopened it.
     return [

@@ -1,18 +1,39 @@
 """Taking an assessor's answers. Whatever arrives twice, late or from a second tab, the last word stands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F
+from django.db import connection
 from django.utils import timezone
 
-from assessment.models import Assessor, Batch, Campaign, Judgment, Pair, Task
+from assessment.models import Assessor, Campaign, Judgment, Pair, Task, sql
 from assessment.workflows.planning import count_batches, plan
 from assessment.workflows.records import correct_language
 from assessment.workflows.tallies import add_to_tally, count_tally
 
 Kind, Flag, State = Judgment.Kind, Judgment.Flag, Task.State
+
+# The tasks that are the same work as the one shown: the same pair, round and rendition.
+_ALIKE = """
+    assessment_task shown JOIN assessment_task task
+    ON task.pair_id = shown.pair_id AND task.round = shown.round AND task.rendition = shown.rendition"""
+_TASKS = f"""
+    SELECT task.id, task.state, task.assessor_id, task.batch_id, pair.id, pair.record, pair.language
+    FROM {_ALIKE} JOIN assessment_pair pair ON pair.id = shown.pair_id
+    WHERE shown.id = %s ORDER BY task.slot"""
+_EARLIER = f"""
+    SELECT old.key, old.sequence, old.kind, old.grade, old.note
+    FROM {_ALIKE} JOIN assessment_judgment old ON old.pair_id = shown.pair_id AND old.task_id = task.id
+    WHERE shown.id = %s AND old.pair_id = %s AND old.assessor_id = %s ORDER BY old.sequence, old.id"""
+_APPEND = """
+    INSERT INTO assessment_judgment
+    (task_id, pair_id, assessor_id, kind, grade, flag, language, note, seconds, revision, key, sequence, created_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+_FINISH = """
+    UPDATE assessment_task SET state = %s, assessor_id = %s,
+    judgment_id = (SELECT MAX(id) FROM assessment_judgment WHERE pair_id = %s AND assessor_id = %s) WHERE id = %s"""
+_COUNT_DOWN = "UPDATE assessment_batch SET remaining = remaining - 1 WHERE id = %s"
 
 
 @dataclass
@@ -29,12 +50,29 @@ class Answer:
     sequence: int | None = None
 
 
+class _Task(NamedTuple):
+    id: int
+    state: int
+    assessor_id: int | None
+    batch_id: int | None
+    pair_id: int
+    record: str
+    language: str
+
+
+class _Earlier(NamedTuple):
+    key: UUID | str | None
+    sequence: int
+    kind: str
+    grade: int | None
+    note: str
+
+
 def take_answer(assessor: Assessor, answer: Answer) -> None:
-    """To be called inside `writing`, with the assessor read there; the caller saves the assessor's tally."""
-    shown = Task.objects.select_related("pair").get(id=answer.task_id)
-    alike = {"round": shown.round, "rendition": shown.rendition}
-    met = Judgment.objects.filter(pair=shown.pair_id, assessor=assessor).select_related("task").order_by("id")
-    earlier = [old for old in met if (old.task.round, old.task.rendition) == (shown.round, shown.rendition)]
+    """To be called inside `writing`, with the assessor's tally read there; the caller saves it."""
+    alike = [_Task(*row) for row in sql.rows(_TASKS, answer.task_id)]
+    shown = next(task for task in alike if task.id == answer.task_id)
+    earlier = [_Earlier(*row) for row in sql.rows(_EARLIER, shown.id, shown.pair_id, assessor.id)]
     if _is_repeat(answer, earlier):
         return
     now = timezone.now()
@@ -43,72 +81,46 @@ def take_answer(assessor: Assessor, answer: Answer) -> None:
     is_skip = answer.kind == Kind.SKIP
     overtaken = any(old.sequence > sequence and (is_skip or old.kind != Kind.SKIP) for old in earlier)
 
-    siblings = Task.objects.filter(pair=shown.pair_id, **alike)
-    task = shown if shown.assessor_id == assessor.id else siblings.filter(assessor=assessor).first()
-    holds = answer.kind == Kind.GRADE or answer.flag == Flag.BROKEN
-    if task is None and holds and not overtaken:
-        task = siblings.filter(state=State.OPEN).order_by("slot").first() or _surplus(shown, assessor)
-    judgment = Judgment.objects.create(
-        task=task or shown,
-        pair_id=shown.pair_id,
-        assessor=assessor,
-        kind=answer.kind,
-        grade=answer.grade,
-        flag=answer.flag,
-        language=answer.language,
-        note=answer.note,
-        seconds=answer.seconds,
-        revision=answer.revision,
-        key=answer.key,
-        sequence=sequence,
-        created_at=now,
+    task = next((task for task in alike if task.assessor_id == assessor.id), None)
+    finishes = answer.kind == Kind.GRADE or answer.flag == Flag.BROKEN
+    if task is None and finishes and not overtaken:
+        task = next((task for task in alike if task.state == State.OPEN), None) or _surplus(shown, assessor)
+    sql.change(
+        _APPEND,
+        *((task or shown).id, shown.pair_id, assessor.id),
+        *(answer.kind, answer.grade, answer.flag, answer.language, answer.note, answer.seconds, answer.revision),
+        *(answer.key and answer.key.hex, sequence, connection.ops.adapt_datetimefield_value(now)),
     )
     if overtaken:
         return
-    if task and holds:
-        _finish(assessor, task, shown.pair, judgment)
-    elif task and (task.state == State.LEASED or not is_skip):  # Skipping past one's own grade keeps it.
-        _give_up(assessor, task)
+    if task and finishes:
+        state = State.GRADED if answer.kind == Kind.GRADE else State.FLAGGED
+        sql.change(_FINISH, state.value, assessor.id, task.pair_id, assessor.id, task.id)
+        if task.state in Task.UNFINISHED:
+            sql.change(_COUNT_DOWN, task.batch_id)
+            add_to_tally(assessor, task.language, answer.seconds)
+    elif task and task.state == State.LEASED:
+        Task.objects.filter(id=task.id).release()
+    elif task and not is_skip:  # Skipping past one's own grade keeps it; flagging takes it back.
+        reopen(assessor.campaign, Task.objects.get(id=task.id))
     if answer.flag == Flag.WRONG_LANGUAGE:
-        correct_language(assessor.campaign, shown.pair.record, answer.language)
-    if answer.flag:
+        correct_language(assessor.campaign, shown.record, answer.language)
+    if answer.flag or any(old.kind == Kind.FLAG for old in earlier):
         count_tally(assessor)
 
 
-def _is_repeat(answer: Answer, earlier: Sequence[Judgment]) -> bool:
+def _is_repeat(answer: Answer, earlier: list[_Earlier]) -> bool:
     if answer.key:
-        return any(old.key == answer.key for old in earlier)
-    # A second skip is news: it sends the pair to the end once more.
-    content = ("kind", "grade", "flag", "language", "note")
-    same = bool(earlier) and all(getattr(earlier[-1], name) == getattr(answer, name) for name in content)
-    return same and answer.kind == Kind.GRADE
+        return any(old.key in (answer.key, answer.key.hex) for old in earlier)
+    last = earlier[-1] if earlier else None
+    return last is not None and answer.kind == Kind.GRADE and (last.grade, last.note) == (answer.grade, answer.note)
 
 
-def _surplus(shown: Task, assessor: Assessor) -> Task:
+def _surplus(shown: _Task, assessor: Assessor) -> _Task:
     """The task went to someone else meanwhile. The work was done all the same, so it gets a task of its own."""
-    return Task.objects.create(
-        pair_id=shown.pair_id,
-        round=shown.round,
-        rendition=shown.rendition,
-        precedence=Task.SURPLUS_PRECEDENCE,
-        assessor=assessor,
-        state=State.LEASED,
-    )
-
-
-def _finish(assessor: Assessor, task: Task, pair: Pair, judgment: Judgment) -> None:
-    state = State.GRADED if judgment.kind == Kind.GRADE else State.FLAGGED
-    Task.objects.filter(id=task.id).update(state=state, assessor=assessor, judgment=judgment)
-    if task.state in Task.UNFINISHED:
-        Batch.objects.filter(id=task.batch_id or 0).update(remaining=F("remaining") - 1)
-        add_to_tally(assessor, pair.language, judgment.seconds)
-
-
-def _give_up(assessor: Assessor, task: Task) -> None:
-    if task.state == State.LEASED:
-        Task.objects.filter(id=task.id).release()
-    else:
-        reopen(assessor.campaign, task)
+    work = Task.objects.values("pair_id", "round", "rendition").get(id=shown.id)
+    task = Task.objects.create(**work, precedence=Task.SURPLUS_PRECEDENCE, assessor=assessor, state=State.LEASED)
+    return shown._replace(id=task.id, state=task.state, assessor_id=assessor.id, batch_id=None)
 
 
 def reopen(campaign: Campaign, task: Task) -> None:

@@ -1,13 +1,12 @@
 """One exchange with an assessor's browser: take the answers, then deal the next tasks."""
 
+import json
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q, Sum
-from django.utils import timezone
-
-from assessment.models import Assessor, Batch, Task
-from assessment.workflows.claiming import deal
+from assessment.models import Assessor, Batch, Task, sql
+from assessment.workflows.claiming import Colleague, deal
 from assessment.workflows.judging import Answer, take_answer
 from assessment.workflows.tallies import count_tally
 from assessment.workflows.transactions import writing
@@ -15,37 +14,40 @@ from pooling.shares import Reader, share_left
 
 HAND_SIZE = 8
 
+_COLLEAGUES = f"SELECT {', '.join(Colleague._fields)} FROM assessment_assessor WHERE campaign_id = %s"
+_WORK = """
+    SELECT language, SUM(CASE WHEN slot = 0 THEN size ELSE 0 END), SUM(remaining)
+    FROM assessment_batch WHERE campaign_id = %s GROUP BY language"""
+_SAVE = "UPDATE assessment_assessor SET batch_id = %s, seen_at = %s, tally = %s WHERE id = %s"
+
 
 class Sitting(NamedTuple):
     tasks: list[int]
     done: int
     left: int  # Of the assessor's share.
     seconds_each: float | None  # None until there is something to go by.
-    with_others: int  # Unfinished tasks in their languages, whoever may end up with them.
 
 
 def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int = HAND_SIZE) -> Sitting:
-    campaign = assessor.campaign
-    with writing(campaign.id):
-        colleagues = list(campaign.assessors.all())
+    with writing(assessor.campaign_id):
+        colleagues = [
+            Colleague(pk, json.loads(languages), json.loads(tally), json.loads(handed_back), batch_id, seen_at)
+            for pk, languages, tally, handed_back, batch_id, seen_at in sql.rows(_COLLEAGUES, assessor.campaign_id)
+        ]
         # Another tab may have moved on since this request read its assessor.
         me = next(colleague for colleague in colleagues if colleague.id == assessor.id)
+        _, assessor.languages, assessor.tally, assessor.handed_back, assessor.batch_id, _ = me
         for answer in answers:
-            take_answer(me, answer)
-        sums = campaign.batches.filter(language__in=me.languages).values_list("language")
-        work = list(sums.annotate(pairs=Sum("size", filter=Q(slot=0), default=0), left=Sum("remaining")))
+            take_answer(assessor, answer)
+        work = [row for row in sql.rows(_WORK, assessor.campaign_id) if row[0] in me.languages]
+        readers = {code: [other for other in colleagues if code in other.languages] for code in me.languages}
         # Near the end, reading ahead must not take the last tasks from under a colleague.
-        even = sum(left // sum(code in other.languages for other in colleagues) for code, _, left in work)
-        tasks = deal(me, colleagues, min(hand_size, max(1, even)))
-        me.seen_at = timezone.now()
-        me.save(update_fields=["batch", "seen_at", "tally"])
+        even = sum(left // len(readers[code]) for code, _, left in work)
+        tasks = deal(assessor, colleagues, min(hand_size, max(1, even)))
+        sql.change(_SAVE, assessor.batch_id, time.time(), json.dumps(me.tally), me.id)
 
     share = sum(
-        share_left(
-            _reader(me, code, pairs),
-            [_reader(other, code, pairs) for other in colleagues if code in other.languages],
-            left,
-        )
+        share_left(_reader(me, code, pairs), [_reader(other, code, pairs) for other in readers[code]], left)
         for code, pairs, left in work
     )
     timed = me.tally.get("timed", 0)
@@ -54,13 +56,12 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
         done=sum(me.tally.get("done", {}).values()),
         left=share if tasks else 0,
         seconds_each=me.tally["seconds"] / timed if timed >= 3 else None,
-        with_others=sum(left for _, _, left in work),
     )
 
 
-def _reader(assessor: Assessor, language: str, pairs: int) -> Reader:
-    done, passed = (assessor.tally.get(name, {}).get(language, 0) for name in ("done", "passed"))
-    return Reader(done, most=max(done, pairs - passed))
+def _reader(colleague: Colleague, language: str, pairs: int) -> Reader:
+    done = colleague.tally.get("done", {}).get(language, 0)
+    return Reader(done, most=max(done, pairs - colleague.tally.get("passed", {}).get(language, 0)))
 
 
 def hand_back(assessor: Assessor, topic_id: int, undo: bool = False) -> None:

@@ -23,12 +23,12 @@ _RIS_FIELDS = {
     "source": ["journal_name", "secondary_title", "alternate_title3", "alternate_title2", "alternate_title1"],
     "year": ["year", "publication_year", "date"],
 }
-_RIS_TAG = re.compile(r"(?m)^([A-Z][A-Z0-9])  ?-(?: |$)")
+_RIS_TAG = re.compile(r"(?m)^([A-Z][A-Z0-9])(?:  - ?| -(?: |$))")
 _TEX = LatexNodes2Text(math_mode="text")
 
 # Both libraries log what is reported below as an error.
 for _library in ("bibtexparser", "pylatexenc"):
-    logging.getLogger(_library).addHandler(logging.NullHandler())
+    logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 
 def read_ris(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -40,13 +40,18 @@ def read_ris(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
         if rest and (stray := _RIS_TAG.search(rest[0])) and stray[1] not in ("ER", "EF", "FN", "VR"):
             raise file.error(f"A record near here has the tag {stray[1]} before its TY. Start it with 'TY  - '.", line)
         if i:
-            (entry,) = rispy.loads(f"{body}\nER  - \n")
+            # Indented, no wrapped line can pass for a tag; and only a line feed ends a line.
+            lines = (" ".join(text.splitlines()) for text in body.split("\n"))
+            (entry,) = rispy.loads(
+                "".join(f"{'' if _RIS_TAG.match(text) else ' '}{text}\n" for text in lines) + "ER  - "
+            )
             yield line, _ris_item(entry)
             line += block.count("\n")
 
 
-def _ris_item(entry: dict[str, Any]) -> dict[str, Any]:
+def _ris_item(entry: dict[Any, Any]) -> dict[str, Any]:
     entry |= entry.pop("unknown_tag", {})
+    entry.pop(None, None)  # Text between TY and the next tag.
     item = {
         field: entry.pop(name)
         for field, names in _RIS_FIELDS.items()

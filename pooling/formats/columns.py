@@ -89,16 +89,15 @@ class Layout:
         if not self.by_language or len(header) > 60:
             return None
         words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold())
-        if len(words) == 1 and self.bare_language:
-            code = languages.find(words[0])
-            if code and (code in expected or (len(code) == 2 and words[0] not in _NOT_A_LANGUAGE)):
-                return Field(self.bare_language, code)
         for cut in range(1, len(words)):
             for stem, rest in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
                 for name in self.by_language:
                     if "".join(stem) in self.spellings[name].split() and (code := _language(rest, expected)):
                         return Field(name, code)
-        return None
+        # Alone, or with a region: `fr-FR`. Not `de_notes`, which would pass as a well-formed tag too.
+        alone = len(words) == 1 or (len(words) == 2 and len(words[1]) == 2 and words[1] not in _NOT_A_LANGUAGE)
+        code = _language(words, expected) if self.bare_language and alone else None
+        return Field(self.bare_language, code) if code else None
 
 
 # Codes of languages that are far more often something else: `query_id`, `title_alt`, `text_no`.

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -14,12 +15,13 @@ import charset_normalizer
 
 from pooling.errors import InputError
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MB = 2**20
 WHOLE_FILE_LIMIT = 512 * MB  # For formats that are read in one piece. JSON Lines and PubMed XML stream.
 LINE_LIMIT = 64 * MB
 # Real data packs to a tenth or so; only an archive made to unpack without end comes near gzip's 1,000.
 RATIO_LIMIT = 500
-RATIO_FREE = 64 * MB
+RATIO_FREE = 8 * MB
 
 
 def check_unpacking(name: str, packed: int, unpacked: int) -> None:
@@ -80,8 +82,11 @@ class InputFile:
 
     @cached_property
     def text(self) -> str:
-        match = charset_normalizer.from_bytes(self.read(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if match is None:
+        # The first that fits, not the library's best: it ranks by how usual the text looks, and so can take
+        # valid UTF-8 with a few odd characters for cp1252.
+        matches = charset_normalizer.from_bytes(self.read(), cp_isolation=ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+        if match is None or (match.encoding == "cp1252" and match.chaos > 0.2):
             raise self.error("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         text = str(match).lstrip("\ufeff")
         if not text or text.isspace():

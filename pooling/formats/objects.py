@@ -1,6 +1,7 @@
 """The objects of a JSON or JSON Lines file."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ _LISTS = ("docs", "records", "documents", "topics", "queries", "data", "items")
 
 
 def is_json(file: InputFile) -> bool:
-    return file.head[:1] in ("{", "[") and not file.is_workbook
+    return bool(re.match(r'\{\s*["}]|\[\s*[\[\]{]', file.head)) and not file.is_workbook
 
 
 def read_objects(file: InputFile) -> Iterator[tuple[int | None, dict[str, Any]]]:

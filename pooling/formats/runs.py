@@ -24,7 +24,7 @@ RUN = Layout(
         "rank": "rank position pos rang",
         "score": "score rsv similarity sim",
         "hits": "hits numfound numberofhits totalhits",
-        "run": "run runidshort runid runname runtag tag",
+        "run": "run runid runidshort runname runtag tag",
         "system": "system",
         "language": f"querylanguage querylang {LANGUAGE}",
         "query_set": "queryset",

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pooling.errors import InputError, count, quote, some
+from pooling.formats import objects
 from pooling.formats.columns import Field, Layout, plain
 from pooling.formats.files import InputFile
 from pooling.formats.options import Options
@@ -73,6 +74,8 @@ class _Header(NamedTuple):
 
 def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequence[str] = ()) -> Table | None:
     """The table under the best header, or one of just the `headless` fields. None if it is neither."""
+    if objects.is_json(file):
+        return _from_objects(file, layout, options)
     if file.is_workbook:
         from pooling.formats.workbooks import read_sheets
 
@@ -110,6 +113,23 @@ def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequ
         widest = max((cells for start in starts.values() for _, cells in start[:5]), key=_width, default=[])
         raise unknown_header(file, layout, widest)
     return None
+
+
+def _from_objects(file: InputFile, layout: Layout, options: Options) -> Table:
+    """Flat JSON objects are rows. Inside one document, their position stands in for the line."""
+    items = [(line or position, item) for position, (line, item) in enumerate(objects.read_objects(file), 1)]
+    if len({line for line, _ in items}) < len(items):
+        items = [(position, item) for position, (_, item) in enumerate(items, 1)]
+    headers = list(dict.fromkeys(key for _, item in items for key in item))[:COLUMN_LIMIT]
+    fields = layout.match(headers, options)
+    try:
+        layout.check(headers, fields, options)
+    except InputError as error:
+        raise file.error(str(error)) from None
+    body = [
+        (line, ["" if item.get(key) is None else str(item[key]).strip() for key in headers]) for line, item in items
+    ]
+    return _table(file, body, headers, fields)
 
 
 def unknown_header(file: InputFile, layout: Layout, cells: Sequence[str] = ()) -> InputError:

@@ -62,7 +62,6 @@ def _frame(text: str, width: int, floats: list[int], open_ended: bool) -> pd.Dat
         dtype=types,
         na_filter=False,
         quoting=csv.QUOTE_NONE,
-        float_precision="round_trip",  # The default parser can be off in the last digit, and reorder close scores.
         low_memory=False,
     )
 

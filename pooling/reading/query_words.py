@@ -3,8 +3,10 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from html import escape
+from typing import cast
 
 import Stemmer
 
@@ -21,19 +23,36 @@ _COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "fi"}
 _REMEMBERED_WORDS = 3000
 
 
+_stemming = threading.Lock()  # A stemmer has state, and the server has threads.
+
+
 def _fold(word: str) -> str:
+    if word.isascii():
+        return word.lower()
     return _ACCENT.sub("", unicodedata.normalize("NFKD", word.casefold())).replace("œ", "oe")
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    try:
+        return cast(Callable[[str], str], Stemmer.Stemmer(language, 0).stemWord)
+    except KeyError:
+        return str
+
+
+def _forms_of(word: str, language: str) -> frozenset[str]:
+    stem, lower, folded = _stemmer(language), word.lower(), _fold(word)
+    with _stemming:
+        if folded == lower:
+            return frozenset((folded, stem(folded)))
+        # Stemmers rely on accents, which people leave off; so fold both before and after.
+        return frozenset((folded, _fold(stem(lower)), stem(folded)))
 
 
 class QueryWords:
     def __init__(self, query: str, language: str) -> None:
         self._language = language
         self._stop = stop_words(language)
-        try:
-            self._stemmer = Stemmer.Stemmer(language, 0)
-        except KeyError:
-            self._stemmer = None
-        self._stemming = threading.Lock()  # A stemmer has state, and the server has threads.
         self._marked: dict[str, str] = {}
 
         words = [word for word in _WORD.findall(query) if word not in _OPERATORS]
@@ -43,27 +62,20 @@ class QueryWords:
         twos = [word[i : i + 2] for word in words if _IS_UNSPACED(word) for i in range(max(1, len(word) - 1))]
         self._unspaced = set(twos) - self._stop
         content = [word for word in words if word.lower() not in self._stop and not _IS_UNSPACED(word)]
-        self._forms = {form for word in content for form in self._forms_of(word)}
+        self._forms = {form for word in content for form in _forms_of(word, language)}
         self._whole = [_fold(word) for word in content]
-
-    def _forms_of(self, word: str) -> set[str]:
-        if self._stemmer is None:
-            return {_fold(word)}
-        # Stemmers rely on accents, which people leave off; so fold both before and after.
-        with self._stemming:
-            return {_fold(word), _fold(self._stemmer.stemWord(word.lower())), self._stemmer.stemWord(_fold(word))}
 
     def matches(self, word: str) -> bool:
         if word in self._acronyms:
             return True
         if word.lower() in self._stop or len(word) > 100:
             return False
-        forms = self._forms_of(word)
+        forms = _forms_of(word, self._language)
         if forms & self._forms:
             return True
         return self._language in _COMPOUNDING and self._in_compound(word, forms)
 
-    def _in_compound(self, word: str, forms: set[str]) -> bool:
+    def _in_compound(self, word: str, forms: frozenset[str]) -> bool:
         folded = _fold(word)
         # German nouns are capitalised: "Sucht" is in "Spielsucht", but not in "untersucht".
         noun = word[0].isupper() or self._language != "de"

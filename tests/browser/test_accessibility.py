@@ -1,0 +1,39 @@
+"""Every page, with the demo's content, under axe."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.contrib.auth.models import User
+
+from assessment.management.sample import load_sample
+from assessment.models import Campaign
+from tests.live import join
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
+def test_no_page_has_an_axe_violation_or_scrolls_sideways(site, new_page, scheme, width):
+    load_sample()
+    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 768})
+
+    def check(path=None):
+        if path:
+            page.goto(site.url + path)
+        results = Axe().run(page)
+        assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+    link = site.invite("demo", "anna", "fr,en")
+    for path in ("/", "/nowhere/", "/join/used/", link.removeprefix(site.url)):
+        check(path)
+    join(page, link)
+    check()
+    for key in ("2", "b", "g", "?", "f"):
+        page.keyboard.press(key)
+        check()
+    page.click("[value=broken]")
+    page.keyboard.press("n")
+    check()
+    page.wait_for_selector("#status[data-state=saved]")
+    Campaign.objects.get().leads.add(User.objects.get(username="anna"))
+    for path in ("judge/history/", "manage/", "manage/people/", "manage/waiting/"):
+        check(f"/campaigns/demo/{path}")
+    check("/")
