@@ -1,6 +1,7 @@
 """One code per language, however a file or a person spells it."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -19,7 +20,7 @@ _RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"}
 @lru_cache(maxsize=4096)
 def find(spelling: str) -> str | None:
     """The shortest code for `de`, `ger`, `deu`, `German`, `Deutsch` or `de-DE`; None for anything else."""
-    text = re.sub(r"\(.*\)$", "", spelling.strip()[:80]).strip().lower()
+    text = re.sub(r"\(.*\)$", "", unicodedata.normalize("NFKC", spelling.strip()[:80])).strip(" .").lower()
     if text in _ALIASES:
         return _ALIASES[text]
     if re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", text) and langcodes.tag_is_valid(text):

@@ -24,6 +24,7 @@ class Spool:
         self.offsets: dict[str, int] = {}
         self.end = self.repeats = self.detected = 0
         self.conflicts: list[str] = []
+        self.empty: list[str] = []
         self.languages: Counter[str] = Counter()
 
     def add(self, place: str, record: records.Record) -> None:
@@ -34,6 +35,8 @@ class Spool:
             line = f"{record.id}\t{language}\t{json.dumps(place)}\t{json.dumps(data, ensure_ascii=False)}\n"
             self.end += self.file.write(line.encode())
             self.languages[language] += 1
+            if not (record.title or record.abstract):
+                self.empty.append(record.id)
             self.detected += record.language_detected
             return
         self.file.seek(offset)
@@ -78,6 +81,10 @@ def store_records(
         report.append(f"By the language of their text: {tally}.")
     if spool.detected:
         report.append(f"The language of {count(spool.detected, 'record')} was detected, and is marked so.")
+    if spool.empty:
+        report.append(
+            f"Warning: neither title nor abstract in {count(len(spool.empty), 'record')}: {some(spool.empty)}."
+        )
     if passed := read - kept - spool.repeats - len(spool.conflicts):
         report.append(f"Left out as not pooled: {passed:,}.")
     if spool.repeats:

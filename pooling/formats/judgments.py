@@ -35,6 +35,7 @@ JUDGMENTS = Layout(
     },
     required=[["topic"], ["record"], ["grade"]],
 )
+QRELS_COLUMNS = ["topic", "iteration", "record", "grade"]
 ROUNDS = ("main", "practice", "repeat")
 # What makes two rows the same judgment.
 TASK = ["topic", "record", "assessor", "round", "rendition"]
@@ -52,7 +53,10 @@ def read_judgments(
     Only an exported history may hold several grades for one task; the one that stands comes last.
     """
     with open_input(path) as file:
-        table = read_table(file, JUDGMENTS, options) or _qrels_table(file)
+        table = read_table(file, JUDGMENTS, options) or trec.through_spreadsheet(
+            file, JUDGMENTS, options, QRELS_COLUMNS
+        )
+        table = table or _qrels_table(file)
         rows = pairs_in(table, options)
         rows["assessor"] = assessor or (table.column("assessor", _name) if "assessor" in table else file.stem)
         rows["grade"] = table.column("grade", _Grades(scale or make_scale(), mapping or {}))
@@ -81,7 +85,7 @@ def _qrels_table(file: InputFile) -> Table:
         table = read(["topic", "record", "grade"])
         if len(table.frame) == 1 or not table.frame[1].isin(["0", "Q0"]).all():
             return table
-    return read(["topic", "iteration", "record", "grade"])
+    return read(QRELS_COLUMNS)
 
 
 class _Grades:

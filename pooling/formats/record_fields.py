@@ -1,15 +1,14 @@
 """From the fields of any record format to a Record."""
 
 import hashlib
-import json
 import math
 import re
 from functools import lru_cache
 from typing import Any
 
 from pooling import languages
-from pooling.errors import InputError, quote
-from pooling.formats.columns import LANGUAGE, Field, Layout
+from pooling.errors import InputError, quote, some
+from pooling.formats.columns import LANGUAGE, Field, Layout, plain
 from pooling.formats.objects import id_text, texts
 from pooling.formats.options import Options
 from pooling.formats.values import check_id, clean_text, yes
@@ -76,6 +75,10 @@ def make_record(item: dict[str, Any], options: Options) -> Record:
         name: kept for name, codes in marks.items() if (kept := [code for code in codes if code in pieces[name]])
     }
     stated_id = id_text(given.get("id", [None])[0])
+    if not stated_id and not (record.title or record.abstract):
+        raise InputError(
+            f"This has no id, title or abstract, only {some(item, 12)}. Remove it, or map them with --column."
+        )
     record.id = check_id(stated_id, "record") if stated_id else _stable_id(record)
     return record
 
@@ -104,12 +107,12 @@ def _settle_language(
             record.further["stated_language"] = ", ".join(stated)
         return
     labelled = [code for name in TEXT_FIELDS for code in pieces[name] if code and code not in marks.get(name, ())]
-    plain = " ".join(text for name in TEXT_FIELDS for text in pieces[name].get("", ()))
+    unlabelled = " ".join(text for name in TEXT_FIELDS for text in pieces[name].get("", ()))
     default = "" if codes else options.default_language
-    if default and (plain or not labelled or default in labelled):
+    if default and (unlabelled or not labelled or default in labelled):
         record.language = default
-    elif plain or not labelled:
-        record.language, record.language_detected = languages.detect(plain, codes or options.languages), True
+    elif unlabelled or not labelled:
+        record.language, record.language_detected = languages.detect(unlabelled, codes or options.languages), True
     else:
         record.language = next((code for code in codes if code in labelled), labelled[0])
         record.language_detected = len(set(labelled)) > 1
@@ -154,6 +157,8 @@ def _further(value: Any, depth: int = 0) -> Any:
 
 def _stable_id(record: Record) -> str:
     """From what identifies the publication, so that a fresh export of the same records gives the same ids."""
-    described = [record.further.get(name) for name in ("authors", "source", "year", "doi")]
-    identity = json.dumps([sorted(record.title.values()), sorted(record.abstract.values()), described])
+    described = ["".join(texts(record.further.get(name))) for name in ("authors", "year", "doi")]
+    identity = plain(
+        " ".join(map(str, [*sorted(record.title.values()), *sorted(record.abstract.values()), *described]))
+    )
     return "rec-" + hashlib.sha256(identity.encode()).hexdigest()[:16]

@@ -84,12 +84,7 @@ def _table_rows(file: InputFile, options: Options) -> Iterator[Item]:
     table = read_table(file, RECORDS, options, headless=["id", "abstract"])
     if table is None:
         raise unknown_header(file, RECORDS)
-    has_id = "id" in table
     for line, cells in table.rows():
-        if has_id and not cells[table.position("id")] and sum(map(bool, cells)) < 2 < len(cells):
-            raise file.error(
-                f"{quote(''.join(cells))} stands alone in its row and has no id. Remove or complete it.", line
-            )
         pairs = enumerate(zip(table.headers, cells, strict=True))
         yield (line, {header or f"column_{i + 1}": cell for i, (header, cell) in pairs if cell or i in table.fields})
 

@@ -38,7 +38,8 @@ TREC_COLUMNS = ["topic", "Q0", "record", "rank", "score", "tag"]
 def read_runs(path: str | Path, options: Options = DEFAULTS) -> list[Run]:
     """The file's run, named after the file; or its several runs, where columns or tags tell them apart."""
     with open_input(path) as file:
-        return runs_in(read_table(file, RUN, options) or _trec_table(file), options)
+        table = read_table(file, RUN, options) or trec.through_spreadsheet(file, RUN, options, TREC_COLUMNS)
+        return runs_in(table or _trec_table(file), options)
 
 
 def _trec_table(file: InputFile) -> Table:
@@ -109,7 +110,18 @@ def _records(table: Table) -> "pd.Series[Any]":
 
 def _numbers(table: Table, name: str) -> "pd.Series[float]":
     cells = table.frame[table.position(name)]
-    return cells if cells.dtype == float else table.column(name, number).astype(float)
+    if cells.dtype == float:
+        return cells
+    values = table.column(name, number).astype(float)
+    commas = cells[cells.str.contains(",", regex=False)]
+    if len(commas) and cells.str.contains(".", regex=False).any():
+        raise table.file.error(
+            f"{quote(commas.iloc[0])} has a comma and other values have a point, so one of them marks thousands. "
+            "Save the numbers without thousands marks.",
+            commas.index[0],
+            table.headers[table.position(name)],
+        )
+    return values
 
 
 def _holds_several_runs(tags: "pd.Series[Any]", topics: "pd.Series[Any]") -> bool:

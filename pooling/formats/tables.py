@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -105,6 +105,7 @@ def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequ
         body = [row for row in rows(header.grid, header.line)[1:] if row[1] != header.cells]
         return _table(file, body, header.cells, header.fields)
     for grid, start in starts.items():
+        start = list(dropwhile(_is_title, start))
         if headless and start and all(_width(cells) == len(headless) for _, cells in start[:2]):
             body = rows(grid, start[0][0])
             _refuse_unknown_header(file, body, headless)
@@ -150,6 +151,11 @@ def _header(grid: str, start: list[Row], layout: Layout, options: Options) -> _H
         if complete or len(fields) > 1 or (position == 0 and 0 in fields):
             candidates.append(_Header(grid, line, cells, fields, complete))
     return max(candidates, key=lambda header: (header.complete, len(header.fields)), default=None)
+
+
+def _is_title(row: Row) -> bool:
+    """Words alone in a row. One word could be an id that lost its text."""
+    return _width(row[1]) == 1 and " " in row[1][0]
 
 
 def _refuse_unknown_header(file: InputFile, body: list[Row], headless: Sequence[str]) -> None:

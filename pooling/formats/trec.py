@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pooling.errors import count, quote
-from pooling.formats.columns import Field
+from pooling.formats.columns import Field, Layout
 from pooling.formats.files import InputFile
-from pooling.formats.tables import Table
+from pooling.formats.options import Options
+from pooling.formats.tables import Table, read_table
 
 _COMMENT = re.compile(r"^[ \t]*(#|```).*", re.MULTILINE)
 
@@ -25,6 +26,13 @@ def content(file: InputFile) -> str:
 def first_columns(text: str) -> list[str]:
     match = re.search(r"\S.{0,5000}", text)
     return match[0].split() if match else []
+
+
+def through_spreadsheet(file: InputFile, layout: Layout, options: Options, names: Sequence[str]) -> Table | None:
+    """TREC's columns after a spreadsheet saved them with its own separator or quotes. Its Q0 or 0 gives them away."""
+    if not re.match(r'\s*([^\s;,]+[;,] *"?|"[^\s"]+"\t")Q?0"?[;,\t]', file.text):
+        return None
+    return read_table(file, layout, options, headless=names)
 
 
 def read_lines(

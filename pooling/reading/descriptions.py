@@ -11,7 +11,10 @@ _PHRASES = {
     r"|partiellement pertinent|parcialmente relevante",
     "not": r"(?:not |non-?|ir)relevant|nicht relevant|(?:pas|non) pertinent|no (?:son |es )?relevante",
 }
-_LEVEL = re.compile("|".join(rf"(?P<{level}>\b(?:{phrases})\w*)" for level, phrases in _PHRASES.items()), re.IGNORECASE)
+_LEVEL = re.compile(
+    "|".join(rf"(?P<{level}>\b(?:{phrases})\w*)" for level, phrases in _PHRASES.items()).replace(" ", r"\s"),
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\Wa-z\d])")
 
 

@@ -20,6 +20,7 @@ def read(write):
     "content",
     [
         "# round one\n1 0 k1 2\n1 0.5 k2 0\n1 Q0 k3 -2\n1 0 k1 2\n",
+        '"1","0","k1","2"\n"1","0","k2","0"\n"1","0","k3","-1"\n',
         "query-id\tcorpus-id\tscore\n1\tk1\t2\n1\tk2\t0\n1\tk3\t-1\n",
         "1\tk1\t2\n1\tk2\t0\n1\tk3\t-1\n",
         "Topic;Document;Judge;Relevance\n1;k1;anna;2,0\n1;k2;anna;0,0\n1;k3;anna;\n",

@@ -67,7 +67,7 @@ def test_a_machine_translation_never_decides_the_language_shown(read):
 
 
 def test_a_missing_id_depends_on_the_publication_alone(read):
-    items = [{"title": "A", "exported": "May"}, {"exported": "June", "title": "A"}, {"title": "B"}]
+    items = [{"title": "A", "exported": "May"}, {"exported": "June", "title": "a."}, {"title": "B"}]
     first, again, other = (read(item, language="de")[0].id for item in items)
     assert first == again != other
 
@@ -91,6 +91,7 @@ def test_a_mapping_joins_several_fields_per_language(read):
         ("@article{a, title = {A}}\n\n@article{b, title = {B}\n@article{c, title = {C}}", "line 3: The entry"),
         ("TY  - JOUR\nTI  - A\nER  - \nTI  - B\nER  - \n", "before its TY"),
         ("<DOC><DOCNO>1</DOCNO><TEXT>A</TEXT></DOC>\n<DOC><DOCNO>2", "line 2.*never closed"),
+        ("id,title,year\n,,(years)\n1,A,2019\n", "line 2: This has no id, title or abstract"),
         (PUBMED[:-60], "ill-formed"),
     ],
     ids=lambda value: str(value)[:20],

@@ -47,6 +47,7 @@ def test_each_format_gives_query_description_and_narrative(write, form):
             "mac_roman"
         ),
         "1\tPrüfung",
+        "Topics of 2019\t\n\n1\tPrüfung",
     ],
 )
 def test_a_query_alone(write, content):
