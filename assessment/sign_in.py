@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from assessment.models import sql
+from assessment.workflows.transactions import writing
 
 
 class SessionStore(db.SessionStore):
@@ -19,6 +20,10 @@ class SessionStore(db.SessionStore):
             return self.decode(session.session_data)
         self._session_key = None
         return {}
+
+    def save(self, must_create: bool = False) -> None:
+        with writing():
+            super().save(must_create)
 
 
 class Accounts(ModelBackend):

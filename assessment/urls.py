@@ -19,7 +19,7 @@ campaign_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("campaigns/<slug:slug>/", include(campaign_patterns)),
     path("", accounts.home, name="home"),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("join/<slug:token>/", accounts.join, name="join"),
     path("language/", set_language, name="set-language"),

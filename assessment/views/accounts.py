@@ -1,6 +1,7 @@
 """Coming in: the front page, signing in, and invitations."""
 
 from django.contrib.auth import login
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,8 +10,16 @@ from assessment.forms.accounts import PasswordForm, SignInForm
 from assessment.models import Campaign
 from assessment.views.access import speak
 from assessment.workflows import people
+from assessment.workflows.transactions import writing
 
-sign_in = LoginView.as_view(template_name="accounts/sign_in.html", authentication_form=SignInForm)
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    authentication_form = SignInForm
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        with writing():  # So that it gets its turn during a long import.
+            return super().form_valid(form)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -38,7 +47,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             context = {"invitation": invitation, "form": form, "name": people.sign_in_name(invitation)}
             return render(request, "accounts/join.html", context | {"current": current})
         if user:
-            login(request, user)
+            with writing():
+                login(request, user)
             if invitation.campaign is None:
                 return redirect("home")
             return redirect("judge" if invitation.assessor else "overview", invitation.campaign.slug)

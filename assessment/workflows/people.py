@@ -8,14 +8,13 @@ from itertools import count
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from assessment.models import Assessor, Batch, Campaign, Invitation, Pair, Task
+from assessment.models import Assessor, Batch, Campaign, Invitation, Task
 from assessment.workflows.planning import plan
-from assessment.workflows.transactions import writing
+from assessment.workflows.transactions import importing, writing
 from pooling.errors import InputError, quote
 from pooling.formats.values import check_name
 
@@ -37,8 +36,11 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
             Batch.objects.filter(campaign=campaign, owner=assessor).update(owner=None)
         after = campaign.readers()
     # Pairs are judged twice only where two people read their language.
-    if changed := [code for code in before | after if (before[code] > 1) != (after[code] > 1)]:
-        plan(campaign, Pair.objects.filter(campaign=campaign, language__in=changed))
+    what = f"add_assessor {name}"
+    crossed = any((before[code] > 1) != (after[code] > 1) for code in before | after)
+    if crossed or campaign.unfinished_imports.filter(what=what).exists():
+        with importing(campaign, what):
+            plan(campaign)
     return assessor
 
 
@@ -60,7 +62,7 @@ def invite_administrator() -> str | None:
 
 def _invite(name: str, campaign: Campaign | None, assessor: Assessor | None, issued_by: User | None) -> str:
     token = secrets.token_urlsafe(24)
-    with transaction.atomic():
+    with writing():
         earlier = Invitation.objects.filter(name=name, campaign=campaign, assessor=assessor)
         earlier.delete()
         Invitation.objects.create(
@@ -114,7 +116,7 @@ def may_join_as(invitation: Invitation, user: User) -> bool:
 def accept(invitation: Invitation, password: str = "", user: User | None = None) -> User | None:
     """Give the role to `user`, or else to an account with `password`. None if the link was used meanwhile."""
     hashed = "" if user else make_password(password)  # Slow on purpose, so done before taking the lock.
-    with writing(invitation.campaign_id or 0):
+    with writing():
         if not Invitation.objects.filter(id=invitation.id).delete()[0]:
             return None
         if user is None:

@@ -2,28 +2,41 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 
+from django.conf import settings
+from django.core.files import locks
 from django.db import connection, transaction
 
-from assessment.models import Campaign, Import
+from assessment.models import Campaign, Import, sql
 
 # SQLite makes a waiting writer sleep and try again. Threads that queue here wake the moment it is their turn.
 _SQLITE_WRITER = threading.RLock()
 
 
 @contextmanager
-def writing(campaign_id: int) -> Iterator[None]:
+def writing(campaign_id: int = 0) -> Iterator[None]:
     """A transaction that is the campaign's only writer, so that what it reads stays true until it ends.
 
     SQLite has one writer anyway. Holding PostgreSQL to the same rule gives both one behaviour, and no
-    deadlock; a judgment holds the lock for about a millisecond.
+    deadlock; a judgment holds the lock for about a millisecond. Accounts, which belong to no campaign, share 0.
     """
-    on_postgres = connection.vendor == "postgresql"
-    with nullcontext() if on_postgres else _SQLITE_WRITER, transaction.atomic():
-        if on_postgres:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [campaign_id])
+    if connection.vendor == "postgresql":
+        with transaction.atomic():
+            sql.rows("SELECT pg_advisory_xact_lock(%s)", campaign_id)
+            yield
+    else:
+        with _SQLITE_WRITER, ExitStack() as inside:
+            with nullcontext() if connection.in_atomic_block else _turnstile():
+                inside.enter_context(transaction.atomic())
+            yield
+
+
+@contextmanager
+def _turnstile() -> Iterator[None]:
+    """Held while waiting for SQLite. Else an import, which asks again at once, would win every turn."""
+    with (settings.QUADREL_HOME / "writer.lock").open("ab") as file:
+        locks.lock(file, locks.LOCK_EX)
         yield
 
 
