@@ -25,6 +25,7 @@
   }
 
   function show(card) {
+    const readTo = current?.querySelector(".topic").scrollTop;
     if (current) current.hidden = true;
     current = card ?? null;
     byId("finished").hidden = Boolean(card) || !exhausted;
@@ -40,6 +41,7 @@
     const changed = topic !== undefined && card.dataset.topic !== topic;
     card.classList.toggle("new-topic", changed);
     card.hidden = false;
+    if (readTo && !changed) card.querySelector(".topic").scrollTop = readTo;
     topic = byId("hand-back").elements.topic.value = card.dataset.topic;
     form.elements.ticket.value = card.dataset.ticket;
     if (changed) byId("announcement").textContent = `${card.querySelector(".changed").textContent}: ${card.querySelector(".query").textContent}`;

@@ -7,7 +7,7 @@ from assessment.models import Campaign, ResultList, Run
 from assessment.models.bulk import insert
 from assessment.workflows.topics import topic_ids, unknown_topics
 from assessment.workflows.transactions import importing, writing
-from pooling import runs
+from pooling import languages, runs
 from pooling.errors import InputError, count, quote, some
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.values import check_name
@@ -52,7 +52,7 @@ def check_runs(
             )
         else:
             checked[own.name] = own
-            report.append(f"{own.name}: {count(own.hits, 'hit')} for {count(len(own.rows), 'topic')}, {run.language}.")
+            report.append(f"{own.name}: {count(own.hits, 'hit')} for {count(len(own.rows), 'topic')}, {languages.name(run.language)}.")
         if unknown:
             report.append(f"{own.name}: left out {count(len(unknown), 'unknown topic')}: {some(unknown, 10)}.")
     return list(checked.values()), report
