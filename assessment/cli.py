@@ -12,8 +12,8 @@ from assessment import home
 # In the order of a campaign.
 COMMANDS = [
     "demo", "serve", "create_campaign", "configure_campaign", "import_topics", "import_records", "import_runs",
-    "import_pool", "import_judgments", "import_compa", "build_pool", "add_lead", "add_assessor", "progress",
-    "agreement", "export",
+    "import_pool", "import_judgments", "import_compa", "harvest", "build_pool", "add_lead", "add_assessor",
+    "progress", "agreement", "export",
 ]  # fmt: skip
 
 

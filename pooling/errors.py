@@ -24,5 +24,5 @@ def some(values: Iterable[object], most: int = 5) -> str:
     return ", ".join(quoted[:most]) + rest
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

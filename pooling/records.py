@@ -31,6 +31,13 @@ class Record:
                 return self.language if self.language in texts else next(iter(texts))
         return self.language
 
+    def add_machine_translations(self, name: str, texts: dict[str, Any]) -> None:
+        """In the languages that the field lacks."""
+        own = getattr(self, name)
+        for code in [code for code in texts if code not in own]:
+            own[code] = texts[code]
+            self.machine_translated.setdefault(name, []).append(code)
+
     def relabelled(self, language: str) -> "Record":
         """This record after someone found that the text shown is really in `language`."""
         wrong = self.shown_language

@@ -124,8 +124,8 @@ def add_output_arguments(parser: CommandParser) -> None:
     parser.add_argument("--output", type=Path, metavar="PATH", help="a file, in place of standard output")
 
 
-def with_bar(items: Iterable[T], unit: str) -> Iterator[T]:
+def with_bar(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
     """A progress bar on a terminal, once the work has taken a second."""
     from tqdm import tqdm
 
-    yield from tqdm(items, unit=f" {unit}", delay=1, leave=False, disable=None)
+    yield from tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False, disable=None)

@@ -131,6 +131,9 @@ class Migration(migrations.Migration):
                 ('key', models.TextField()),
                 ('language', models.CharField(max_length=8)),
                 ('corrected', models.BooleanField(default=False)),
+                ('origin', models.CharField(blank=True, max_length=16)),
+                ('translations_origin', models.CharField(blank=True, max_length=16)),
+                ('translations', models.TextField(blank=True)),
                 ('data', models.TextField()),
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='records', to='assessment.campaign')),
             ],
@@ -144,11 +147,30 @@ class Migration(migrations.Migration):
                 ('language', models.CharField(max_length=8)),
                 ('query_set', models.TextField(default='original')),
                 ('source', models.CharField(blank=True, max_length=8)),
+                ('pooled', models.BooleanField(default=False)),
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='assessment.campaign')),
             ],
             options={
                 'ordering': ['id'],
             },
+        ),
+        migrations.CreateModel(
+            name='System',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('url', models.TextField(blank=True)),
+                ('handler', models.TextField(blank=True)),
+                ('user', models.TextField(blank=True)),
+                ('password', models.TextField(blank=True)),
+                ('parameters', models.JSONField(default=list)),
+                ('mapping', models.JSONField(default=list)),
+                ('raw', models.BooleanField(default=False)),
+                ('timeout', models.FloatField(default=30)),
+                ('is_original', models.BooleanField(default=False)),
+                ('has_translations', models.BooleanField(default=False)),
+                ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='systems', to='assessment.campaign')),
+            ],
         ),
         migrations.CreateModel(
             name='Task',
@@ -204,7 +226,10 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('hits', models.PositiveBigIntegerField(null=True)),
+                ('request', models.TextField(blank=True)),
+                ('searched_at', models.DateTimeField(null=True)),
                 ('records', models.TextField(blank=True)),
+                ('all_ids', models.TextField(blank=True)),
                 ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='lists', to='assessment.run')),
                 ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic')),
             ],
@@ -213,6 +238,20 @@ class Migration(migrations.Migration):
             model_name='pair',
             name='topic',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='pairs', to='assessment.topic'),
+        ),
+        migrations.CreateModel(
+            name='Harvested',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('hits', models.PositiveBigIntegerField(null=True)),
+                ('request', models.TextField(blank=True)),
+                ('searched_at', models.DateTimeField(null=True)),
+                ('records', models.TextField(blank=True)),
+                ('all_ids', models.TextField(blank=True)),
+                ('system', models.TextField()),
+                ('language', models.CharField(max_length=8)),
+                ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic')),
+            ],
         ),
         migrations.AddField(
             model_name='batch',
@@ -234,6 +273,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='run',
             constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='run_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='system',
+            constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='system_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='system',
+            constraint=models.UniqueConstraint(condition=models.Q(('is_original', True)), fields=('campaign',), name='one_original'),
+        ),
+        migrations.AddConstraint(
+            model_name='system',
+            constraint=models.UniqueConstraint(condition=models.Q(('has_translations', True)), fields=('campaign',), name='one_translator'),
         ),
         migrations.AddIndex(
             model_name='task',
@@ -282,6 +333,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='pair',
             constraint=models.UniqueConstraint(fields=('topic', 'record'), name='pair_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='harvested',
+            constraint=models.UniqueConstraint(fields=('topic', 'system', 'language'), name='harvested_once'),
         ),
         migrations.AddConstraint(
             model_name='batch',

@@ -11,6 +11,10 @@ class Record(models.Model):
     key = models.TextField()
     language = models.CharField(max_length=8)  # Of the text shown; this routes its tasks.
     corrected = models.BooleanField(default=False)  # A person set the language, so imports leave it.
+    # Fingerprints of the Solr and mapping that the text and the translations came from. Empty for a file.
+    origin = models.CharField(max_length=16, blank=True)
+    translations_origin = models.CharField(max_length=16, blank=True)
+    translations = models.TextField(blank=True)  # Fetched machine translations, as JSON by field and language.
     # JSON as text, because PostgreSQL's own type would reorder a record's fields and languages.
     data = models.TextField()
 
@@ -22,9 +26,11 @@ class Record(models.Model):
 
     @property
     def content(self) -> records.Record:
-        return self.content_of(self.data, self.language, self.corrected)
+        return self.content_of(self.data, self.translations, self.language, self.corrected)
 
     @staticmethod
-    def content_of(data: str, language: str, corrected: bool) -> records.Record:
+    def content_of(data: str, translations: str, language: str, corrected: bool) -> records.Record:
         record = records.Record.from_json(json.loads(data))
+        for name, texts in json.loads(translations).items() if translations else ():
+            record.add_machine_translations(name, texts)
         return record.relabelled(language) if corrected else record

@@ -12,6 +12,7 @@ class Run(models.Model):
     language = models.CharField(max_length=8)
     query_set = models.TextField(default=runs.ORIGINAL_QUERIES)
     source = models.CharField(max_length=8, blank=True)
+    pooled = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -26,13 +27,22 @@ class Run(models.Model):
         return runs.Run(self.name, self.system, self.language, self.query_set, self.source, lists)
 
 
-class ResultList(models.Model):
-    """One row for a whole list, so that a million hits are a thousand rows."""
+class Answered(models.Model):
+    """What a search for a topic found, in one row, so that a million hits are a thousand rows."""
 
-    run = models.ForeignKey(Run, models.CASCADE, related_name="lists", db_index=False)
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
     hits = models.PositiveBigIntegerField(null=True)
+    request = models.TextField(blank=True)  # Empty for a list from a file.
+    searched_at = models.DateTimeField(null=True)
     records = models.TextField(blank=True)  # Ids, best first, parted by spaces, which no id holds.
+    all_ids = models.TextField(blank=True)  # The whole set of hits, where it was asked for.
+
+    class Meta:
+        abstract = True
+
+
+class ResultList(Answered):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="lists", db_index=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "topic"], name="list_once")]

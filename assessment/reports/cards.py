@@ -17,7 +17,7 @@ from pooling.reading.markup import one_line, paragraphs
 from pooling.reading.query_words import query_words
 
 _CONTENT = """
-    SELECT task.id, task.state, task.rendition, record.data, record.language, record.corrected,
+    SELECT task.id, task.state, task.rendition, record.data, record.translations, record.language, record.corrected,
         topic.id, topic.key, topic.revision, topic.queries, topic.descriptions, topic.narratives
     FROM assessment_task task
     JOIN assessment_pair pair ON pair.id = task.pair_id
@@ -68,8 +68,8 @@ def _topic(pk: int, key: str, revision: int, *texts: str) -> ShownTopic:
 
 
 def _card(assessor: Assessor, task_id: int, state: int, rendition: str, *row: Any) -> Card:
-    record = Record.content_of(*row[:3])
-    topic = _topic(*row[3:])
+    record = Record.content_of(*row[:4])
+    topic = _topic(*row[4:])
     campaign = assessor.campaign
     language = rendition or record.shown_language
 

@@ -62,8 +62,8 @@ def _table(campaign: Campaign, what: str, choices: Choices) -> pd.DataFrame:
         if choices.query_set not in ("", ORIGINAL_QUERIES):
             raise InputError(f"The campaign holds no queries of the set {quote(choices.query_set)}.")
         return exports.topics(campaign)
-    if what == "pool":
-        return exports.pool(campaign)
+    if what in ("pool", "searches"):
+        return (exports.pool if what == "pool" else exports.searches)(campaign)
     return (exports.history if what == "history" else exports.judgments)(campaign, choices.pseudonyms)
 
 

@@ -1,11 +1,12 @@
 """A campaign's content as files. Each reads back through the importer of its kind."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 from django.db.models import BooleanField, ExpressionWrapper, F, Q
 
-from assessment.models import Campaign, Judgment
+from assessment.models import Campaign, Judgment, ResultList
 from assessment.reports.grades import frame, standing
 from pooling import runs
 from pooling.errors import InputError, quote, some
@@ -36,6 +37,20 @@ def chosen_runs(campaign: Campaign, query_set: str = "", name: str = "") -> Iter
                 f"No run has the {field.replace('_', ' ')} {quote(value)}. There is {some(known) or 'none'}."
             )
     return (run.load() for run in chosen)
+
+
+def searches(campaign: Campaign) -> pd.DataFrame:
+    """What each harvest asked, when, and how much it found."""
+    lists = ResultList.objects.filter(run__campaign=campaign).exclude(request="").order_by("run_id", "topic_id")
+    same = {name: name for name in ("hits", "searched_at", "request", "all_ids")}
+    rows = frame(lists, run="run__name", topic="topic__key", **same).astype({"hits": "Int64"})
+    return rows.assign(searched_at=_utc(rows["searched_at"]))
+
+
+def _utc(times: "pd.Series[Any]") -> Any:
+    # SQLite and PostgreSQL give times in different shapes.
+    parsed = pd.to_datetime(times, utc=True, format="ISO8601").dt.tz_localize(None)
+    return parsed.to_numpy("datetime64[s]").astype(str) + "Z"
 
 
 def pool(campaign: Campaign) -> pd.DataFrame:
@@ -76,9 +91,7 @@ def history(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
 
 
 def _finished(campaign: Campaign, rows: pd.DataFrame, pseudonyms: bool) -> pd.DataFrame:
-    # SQLite and PostgreSQL give times in different shapes.
-    times = pd.to_datetime(rows["judged_at"], utc=True, format="ISO8601").dt.tz_localize(None)
-    rows = rows.assign(judged_at=times.to_numpy("datetime64[s]").astype(str) + "Z")
+    rows = rows.assign(judged_at=_utc(rows["judged_at"]))
     if not pseudonyms:
         return rows
     # In an order that names and joining dates do not give away, and that stays the same between exports.

@@ -16,14 +16,20 @@ from pooling.formats.options import DEFAULTS, Options
 Key = tuple[int, str]  # A topic's primary key and a record's id.
 
 
+def pool_of_runs(campaign: Campaign) -> pools.Pool[int]:
+    lists = ResultList.objects.filter(run__campaign=campaign).values_list("topic", "records")
+    depth = campaign.depth
+    return pools.pool(((topic, records.split(None, depth)) for topic, records in lists.iterator(200)), depth)
+
+
 def build_pool(campaign: Campaign, depth: int | None = None) -> list[str]:
     """Make the pool that of all runs at `depth`. A pair that drops out keeps its judgments."""
     campaign.depth = depth = campaign.depth if depth is None else depth
     check_settings(campaign)
     if not campaign.runs.exists() and not campaign.pairs.pooled().exists():
         raise InputError("There is nothing to pool yet. Import runs first.")
-    lists = ResultList.objects.filter(run__campaign=campaign).values_list("topic", "records")
-    pool = pools.pool(((topic, records.split(None, depth)) for topic, records in lists.iterator(200)), depth)
+    runs = list(campaign.runs.values_list("id", flat=True))
+    pool = pool_of_runs(campaign)
     best = {(topic, record): rank for topic, ranks in pool.best_ranks.items() for record, rank in ranks.items()}
     stored = campaign.pairs.values_list("topic", "record", "rank", "listed", "id")
     new, added, dropped = set(best), len(best), 0
@@ -37,6 +43,7 @@ def build_pool(campaign: Campaign, depth: int | None = None) -> list[str]:
 
     with importing(campaign, "build_pool"):
         campaign.save(update_fields=["depth"])
+        campaign.runs.filter(id__in=runs).update(pooled=True)
         for keys in chunks(sorted(new)):
             with writing(campaign.id):
                 known = find_pairs(keys)
@@ -48,12 +55,27 @@ def build_pool(campaign: Campaign, depth: int | None = None) -> list[str]:
                     Pair.objects.filter(id__in=ids).update(rank=rank)
         plan(campaign)
     report = [
-        f"Read {count(pool.hits, 'hit')} of {count(campaign.runs.count(), 'run')} to depth {depth}, and removed "
+        f"Read {count(pool.hits, 'hit')} of {count(len(runs), 'run')} to depth {depth}, and removed "
         f"{count(pool.hits - len(best), 'duplicate')}: {count(len(best), 'pair')}, {added:,} of them new."
     ]
     if dropped:
         report.append(f"{count(dropped, 'pair')} left the pool. Their judgments stay, also in the qrels.")
-    return report
+    harvested = ResultList.objects.filter(run__campaign=campaign, hits__gt=0).exclude(request="")
+    lengths = harvested.values_list("run__name", "hits", "records").iterator(200)
+    if short := {name: None for name, hits, records in lengths if records.count(" ") + 1 < min(hits or 0, depth)}:
+        report.append(f"Warning: {some(short)} had more hits than were kept. Harvest again with --rows {depth}.")
+    return report + _with_records(campaign)
+
+
+def _with_records(campaign: Campaign) -> list[str]:
+    if not campaign.systems.exclude(url="").exists():
+        return []
+    from assessment.workflows.fetching import fetch_records  # Loads pysolr, which few campaigns need.
+
+    try:
+        return fetch_records(campaign, set(campaign.pairs.pooled().values_list("record", flat=True)))
+    except InputError as error:
+        raise InputError(f"The pool is stored, but some of its records are not. {error}") from None
 
 
 def store_pool(
@@ -81,6 +103,7 @@ def store_pool(
         f"Read {count(len(keys), 'line')} and removed {count(len(keys) - len(distinct), 'duplicate')}: "
         f"{count(len(distinct), 'pair')}, {campaign.pairs.pooled().count() - before:,} of them new.",
         *report,
+        *_with_records(campaign),
     ]
 
 

@@ -55,7 +55,12 @@ class Spool:
 
 
 def store_records(
-    campaign: Campaign, incoming: Iterable[Placed], what: str, pooled_only: bool = False, replace: bool = False
+    campaign: Campaign,
+    incoming: Iterable[Placed],
+    what: str,
+    pooled_only: bool = False,
+    replace: bool = False,
+    origin: str = "",
 ) -> list[str]:
     wanted = set(campaign.pairs.values_list("record", flat=True).iterator()) if pooled_only else None
     if wanted is not None and not wanted:
@@ -71,7 +76,7 @@ def store_records(
         with importing(campaign, what):
             for rows in chunks(spool.rows()):
                 with writing(campaign.id):
-                    new += _store(campaign, rows, replace, differing)
+                    new += _store(campaign, rows, replace, origin, differing)
             plan(campaign)
 
     kept = len(spool.offsets)
@@ -102,9 +107,19 @@ def store_records(
     return report
 
 
-def _store(campaign: Campaign, rows: list[tuple[str, str, str]], replace: bool, differing: list[str]) -> int:
+def _store(
+    campaign: Campaign, rows: list[tuple[str, str, str]], replace: bool, origin: str, differing: list[str]
+) -> int:
     stored = {record.key: record for record in campaign.records.filter(key__in=[row[0] for row in rows])}
-    insert(Record, ["key", "language", "data"], (row for row in rows if row[0] not in stored), campaign=campaign.id)
+    insert(
+        Record,
+        ["key", "language", "data"],
+        (row for row in rows if row[0] not in stored),
+        campaign=campaign.id,
+        origin=origin,
+    )
+    if replace:
+        campaign.records.filter(key__in=stored).update(origin=origin, translations_origin="")
     for key, language, data in rows:
         record = stored.get(key)
         if (

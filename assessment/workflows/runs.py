@@ -52,7 +52,10 @@ def check_runs(
             )
         else:
             checked[own.name] = own
-            report.append(f"{own.name}: {count(own.hits, 'hit')} for {count(len(own.rows), 'topic')}, {languages.name(run.language)}.")
+            report.append(
+                f"{own.name}: {count(own.hits, 'hit')} for {count(len(own.rows), 'topic')}, "
+                f"{languages.name(run.language)}."
+            )
         if unknown:
             report.append(f"{own.name}: left out {count(len(unknown), 'unknown topic')}: {some(unknown, 10)}.")
     return list(checked.values()), report

@@ -75,6 +75,10 @@ class Layout:
                     f"Rename one, or choose with --column {name}=HEADER."
                 )
 
+    def canonical(self, name: str) -> str:
+        """The field that a user names, as in `title_de`."""
+        return "_".join(filter(None, self._mapped(name)))
+
     def _mapped(self, name: str) -> Field:
         for field_name, spellings in self.spellings.items():
             if plain(name) == plain(field_name) or plain(name) in spellings.split():
@@ -83,7 +87,7 @@ class Layout:
         if stem in self.by_language:
             return Field(stem, languages.resolve(language))
         known = [*self.spellings, *(f"{field}_LANGUAGE" for field in self.by_language)]
-        raise InputError(f"--column names the field {quote(name)}. The fields are {', '.join(known)}.")
+        raise InputError(f"There is no field {quote(name)} to map. The fields are {', '.join(known)}.")
 
     def _with_language(self, header: str, expected: Sequence[str]) -> Field | None:
         if not self.by_language or len(header) > 60:

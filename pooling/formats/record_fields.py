@@ -58,7 +58,7 @@ def make_record(item: dict[str, Any], options: Options) -> Record:
         elif value is not None and value != "":
             given.setdefault(field.name, []).append(value)
 
-    described = {name: _further(values[0]) for name, values in given.items() if name not in OWN_FIELDS}
+    described = {name: _further(_single(values[0])) for name, values in given.items() if name not in OWN_FIELDS}
     if "authors" in given:
         described["authors"] = [name for value in given["authors"] for name in _names(value)]
     record = Record("", "", further=described | further)
@@ -81,6 +81,11 @@ def make_record(item: dict[str, Any], options: Options) -> Record:
         )
     record.id = check_id(stated_id, "record") if stated_id else _stable_id(record)
     return record
+
+
+def _single(value: Any) -> Any:
+    """Solr's default schema makes a list of everything, even of a year."""
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 def _code(spelling: str) -> str:

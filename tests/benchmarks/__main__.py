@@ -1,4 +1,4 @@
-"""`make bench`: Quadrel beside Potato, on the same generated pairs in the same run."""
+"""`make bench`: Quadrel beside Potato and a pysolr loop, on the same generated data in the same run."""
 
 import argparse
 import random
@@ -11,6 +11,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.data import write_campaign
+from tests.benchmarks.harvest import harvest_seconds
 from tests.benchmarks.tools import Potato, Quadrel
 from tests.live import launch_chromium
 
@@ -77,13 +78,13 @@ def in_browser(tool, browser):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--sizes", type=int, nargs="+", default=[3300, 100_000], help="pairs; the browser uses the first"
+        "--sizes", type=int, nargs="*", default=[3300, 100_000], help="pairs; the browser uses the first"
     )
-    parser.add_argument("--alone", action="store_true", help="without Potato")
+    parser.add_argument("--alone", action="store_true", help="without peers")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     given = parser.parse_args()
     tools = [Quadrel] if given.alone else [Quadrel, Potato]
-    if not given.alone:
+    if given.sizes and not given.alone:
         Potato.install()
     rows = {}
     with sync_playwright() as playwright:
@@ -104,7 +105,10 @@ def main():
                         tool.stop()
                     for row, value in figures.items():
                         rows.setdefault(row, []).append(value)
-    print(f"Seed {given.seed}; medians.\n\n| work | Quadrel | Potato | ratio |\n|---|---|---|---|")
+    if not given.alone:
+        print("Harvest", file=sys.stderr)
+        rows["Harvest 200 queries, replies of 50 ms (s)"] = harvest_seconds(given.seed)
+    print(f"Seed {given.seed}; medians.\n\n| work | Quadrel | peer | ratio |\n|---|---|---|---|")
     for row, (own, *peer) in rows.items():
         print(f"| {row} | {own:,.1f} |" + (f" {peer[0]:,.1f} | {peer[0] / own:.1f} |" if peer else " | |"))
 

@@ -11,6 +11,7 @@ from pooling.errors import InputError
 OPTIONS = {
     "qrels": ["rule", "binary", "threshold", "assessor", "language", "per_query_language"],
     "pool": ["format"],
+    "searches": ["format"],
     "judgments": ["format", "pseudonyms"],
     "history": ["format", "pseudonyms"],
     "topics": ["format", "query_set"],

@@ -1,0 +1,72 @@
+"""A system's settings, and the engine that they describe."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from assessment.models import Campaign, System
+from pooling import languages
+from pooling.engines.interface import Engine
+from pooling.engines.solr import Solr
+from pooling.engines.solr_http import Address, read_address
+from pooling.errors import InputError, quote
+from pooling.formats.values import check_name
+
+
+def describe_system(campaign: Campaign, name: str, url: str = "", password: str = "", **settings: Any) -> System:
+    """The system of this name with the given settings changed. It is not saved until its harvest stands."""
+    name = check_name(name, "system")
+    system = campaign.systems.filter(name=name).first() or System(campaign=campaign, name=name)
+    if url:
+        address = read_address(url)
+        if urlsplit(address.url)[:2] != urlsplit(system.url)[:2]:
+            system.user = system.password = ""  # They were meant for the other server.
+        system.url, system.handler = address.url, address.handler or system.handler
+        if address.user:
+            system.user, system.password = address.user, address.password
+    for setting, value in settings.items():
+        setattr(system, setting, value)
+    system.parameters = [_parameter(*parameter) for parameter in system.parameters]
+    if password and system.user:
+        system.password = password
+    if not system.url:
+        if settings.keys() - {"parameters"}:
+            raise InputError(f"Without --url, {quote(name)} is the embedded index, which takes only --param.")
+    elif not 0 < system.timeout <= 3600:
+        raise InputError("--timeout must be above 0 and at most 3600 seconds.")
+    elif system.is_original and system.has_translations:
+        raise InputError("The original system cannot also be the one that holds machine translations.")
+    elif not system.has_translations and not campaign.systems.filter(is_original=True).exists():
+        system.is_original = True
+    return system
+
+
+def _parameter(key: str, value: str) -> Sequence[str]:
+    language, colon, name = key.rpartition(":")
+    return [f"{languages.resolve(language)}:{name}" if colon else name, value]
+
+
+def save_system(system: System) -> None:
+    others = system.campaign.systems.exclude(name=system.name)
+    for role in ("is_original", "has_translations"):
+        if getattr(system, role):
+            others.update(**{role: False})
+    system.save()
+
+
+def solr_of(system: System) -> Solr:
+    address = Address(system.url, system.handler, system.user, system.password)
+    return Solr(address, system.parameters, system.mapping, system.raw, system.timeout)
+
+
+@contextmanager
+def engine_of(system: System) -> Iterator[Engine]:
+    if system.url:
+        yield solr_of(system)
+        return
+    from pooling.engines.embedded import EmbeddedIndex
+
+    records = (record.content for record in system.campaign.records.order_by("id").iterator())
+    with EmbeddedIndex(records, system.parameters) as index:
+        yield index

@@ -1,0 +1,1 @@
+"""Search engines that runs can be harvested from: Solr, and an embedded index."""
