@@ -14,6 +14,7 @@ UNKNOWN = "und"
 
 # Spellings met in real files that no standard lists.
 _ALIASES = {"esp": "es", "espanol": "es", "castellano": "es", "jp": "ja", "cz": "cs"}
+_ALIASES |= {"ngerman": "de", "british": "en", "american": "en"}  # LaTeX's.
 _RIGHT_TO_LEFT = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"}
 
 
@@ -23,6 +24,8 @@ def find(spelling: str) -> str | None:
     text = re.sub(r"\(.*\)$", "", unicodedata.normalize("NFKC", spelling.strip()[:80])).strip(" .").lower()
     if text in _ALIASES:
         return _ALIASES[text]
+    if text in ("na", "nan"):  # Missing values, far more often than Nauru and Min Nan.
+        return None
     if re.fullmatch(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*", text) and langcodes.tag_is_valid(text):
         return langcodes.Language.get(text).prefer_macrolanguage().language
     if not re.fullmatch(r"[^\d\x00-\x1f,;/|\ud800-\udfff]+", text):

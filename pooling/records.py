@@ -1,6 +1,6 @@
 """A bibliographic record and its renditions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 # In the order in which they decide the language of what an assessor reads.
@@ -41,7 +41,10 @@ class Record:
     def relabelled(self, language: str) -> "Record":
         """This record after someone found that the text shown is really in `language`."""
         wrong = self.shown_language
-        moved = [name for name in TEXT_FIELDS if wrong in self.by_people(name)]
+        # If the record has text in that language already, that is the text to show, and nothing is overwritten.
+        fits = replace(self, language=language).shown_language == language
+        texts_by_field = {} if fits else {name: self.by_people(name) for name in TEXT_FIELDS}
+        moved = [name for name, own in texts_by_field.items() if wrong in own and language not in own]
         data: dict[str, Any] = self.as_json() | {"language": language, "language_detected": False}
         for name in moved:
             texts = data[name] = dict(data[name])

@@ -91,13 +91,14 @@
 
   function answer(button, stay = false) {
     const card = current;
-    // On a record that has its grade, Skip only turns the page.
-    if (button.name === "skip" && card.dataset.grade) return advance();
+    // On a record that has its grade or flag, Skip only turns the page.
+    if (button.name === "skip" && (card.dataset.grade || card.dataset.flag)) return advance();
     tick();
     const given = { ticket: card.dataset.ticket, [button.name]: button.value, note: note.value, seconds: spent / 1000 };
-    if (button.name === "flag") given.language = form.elements.language.value;
+    if (button.name === "flag") given.language = card.dataset.language = stay ? card.dataset.language : form.elements.language.value;
     form.elements.language.value = "";
     card.dataset.grade = button.name === "grade" ? button.value : "";
+    card.dataset.flag = button.name === "flag" ? button.value : "";
     card.dataset.note = note.value;
     card.querySelector(".earlier")?.remove();
     byId("last").textContent = button.dataset.label;
@@ -105,9 +106,10 @@
     exhausted = false;
     if (!stay) advance();
     outbox.add(given);
-    if (outbox.state === "saved" || outbox.state === "sending") changed("sending");
   }
 
+  const buttonFor = ({ grade, flag, skip }) =>
+    form.querySelector(`[name=grade][value="${grade}"], [name=flag][value="${flag}"], [name=skip][value="${skip}"]`);
   const openPanel = () => document.querySelector(":popover-open");
 
   form.addEventListener("submit", (event) => {
@@ -128,7 +130,7 @@
     if (newState !== "closed" || !current || note.value === (current.dataset.note ?? "")) return;
     current.dataset.note = note.value;
     byId("note-button").classList.toggle("filled", Boolean(note.value));
-    const given = [...form.elements.grade].find((button) => button.value === current.dataset.grade);
+    const given = buttonFor(current.dataset);
     if (given) answer(given, true); // No further answer is coming that could carry the note.
   });
 
@@ -173,9 +175,9 @@
   const unsent = outbox.pending();
   for (const given of unsent) {
     const card = [...deck.children].find((card) => taskOf(card.dataset.ticket) === taskOf(given.ticket));
-    if (card) Object.assign(card.dataset, { grade: given.grade ?? "", note: given.note });
+    if (card) Object.assign(card.dataset, { grade: given.grade ?? "", flag: given.flag ?? "", language: given.language ?? "", note: given.note });
     if (card && !answered.includes(card) && !("revisit" in card.dataset)) answered.push(card);
-    byId("last").textContent = form.querySelector(`[name=grade][value="${given.grade}"], [name=flag][value="${given.flag}"], [name=skip][value="${given.skip}"]`)?.dataset.label ?? "";
+    byId("last").textContent = buttonFor(given)?.dataset.label ?? "";
   }
   const startsTopic = current?.classList.contains("new-topic");
   show(ahead()[0]);

@@ -1,6 +1,7 @@
 """What Quadrel's commands share."""
 
 import argparse
+import gzip
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -57,7 +58,7 @@ class QuadrelCommand(BaseCommand):
     def put(self, chunks: Iterable[str | bytes], path: Path | None = None) -> None:
         """Data goes to `path`, or else to standard output."""
         if path and str(path) != "-":
-            with path.open("wb") as file:
+            with gzip.open(path, "wb") if path.suffix.lower() == ".gz" else path.open("wb") as file:
                 file.writelines(chunk if isinstance(chunk, bytes) else chunk.encode() for chunk in chunks)
             return
         for chunk in chunks:

@@ -55,6 +55,7 @@ class Card(NamedTuple):
     source: str
     further: list[tuple[str, str]]
     set_aside: bool  # Skipped earlier, and so shown without a lease.
+    note: str  # From the assessor's earlier answer.
     own: Judgment | None = None  # The assessor's last word on it.
 
 
@@ -101,7 +102,13 @@ def _card(assessor: Assessor, task_id: int, state: int, rendition: str, *row: An
         source=source if year in source else " · ".join(filter(None, [source, year])),
         further=[(name, text) for name in campaign.shown_fields if (text := as_text(further.get(name)))],
         set_aside=state == Task.State.OPEN,
+        note=_last_note(assessor, task_id) if state == Task.State.OPEN else "",
     )
+
+
+def _last_note(assessor: Assessor, task_id: int) -> str:
+    notes = assessor.judgments.filter(pair__tasks=task_id).order_by("id").values_list("note", flat=True)
+    return notes.last() or ""
 
 
 def as_text(value: Any) -> str:

@@ -108,6 +108,20 @@ class Progress:
                     else "Nobody reads"
                 )
                 lines.append(f"{who} {languages.name(code)} yet: {count(row['open_tasks'], 'task')} will wait.")
+        return lines + self._handed_back()
+
+    def _handed_back(self) -> list[str]:
+        assessors = list(self.campaign.assessors.all())
+        returned = {topic for assessor in assessors for topic in assessor.handed_back}
+        stuck = self.campaign.batches.filter(topic__in=returned, remaining__gt=0).order_by("topic", "language")
+        lines = []
+        for topic, key, code, tasks in stuck.values_list("topic", "topic__key", "language").annotate(Sum("remaining")):
+            willing = sum(code in assessor.languages and topic not in assessor.handed_back for assessor in assessors)
+            if willing < min(self.readers[code], self.campaign.judgments_per_pair):
+                lines.append(
+                    f"Topic {key} was handed back: {count(tasks, 'task')} "
+                    f"will wait for another reader of {languages.name(code)}."
+                )
         return lines
 
 

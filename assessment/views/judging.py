@@ -48,7 +48,7 @@ def _page(request: HttpRequest, assessor: Assessor) -> HttpResponse:
     first = [revisit.task_id] if revisit else []
     deck = cards(assessor, first + [task for task in sitting.tasks if task not in first])
     if revisit:
-        deck[0] = deck[0]._replace(own=revisit)
+        deck[0] = deck[0]._replace(own=revisit, note=revisit.note)
     last = own_work.previous(assessor)
     campaign = assessor.campaign
     others = sorted({*campaign.languages, *campaign.readers(), "en"}, key=languages.name)

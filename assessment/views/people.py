@@ -41,6 +41,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "campaign": campaign,
         "assessors": campaign.assessors.select_related("user"),
+        "topics": list(campaign.topics.only("key")),
         "assessor_form": assessor_form,
         "lead_form": lead_form,
         "invited": token and {"name": name, "link": links.invitation(token, request), "days": VALID_FOR.days},

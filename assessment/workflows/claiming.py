@@ -88,14 +88,13 @@ def _set_aside(assessor: Assessor) -> list[int]:
     """What the assessor skipped, oldest first. It is shown without a lease, so that others can still take it."""
     passed = assessor.judgments.filter(kind__in=[Judgment.Kind.SKIP, Judgment.Kind.FLAG])
     last_words: dict[int, str] = {}
-    for pair, flag in passed.order_by("-id").values_list("pair", "flag"):
-        last_words.setdefault(pair, flag)
+    for pair, flag in passed.order_by("id").values_list("pair", "flag"):
+        before = last_words.pop(pair, "")
+        last_words[pair] = flag or before  # A skip moves the pair to the end, and withdraws no flag.
     held = Task.objects.filter(pair=OuterRef("pair"), assessor=assessor)
     waiting = Task.objects.filter(
         ~Exists(held), state=State.OPEN, pair__in=passed.values("pair"), pair__language__in=assessor.languages
     )
     tasks = dict(waiting.exclude(pair__topic__in=assessor.handed_back).order_by("-slot").values_list("pair", "id"))
     # A flagged pair is here only if it moved to another of their languages, or if the lead reopened it.
-    return [
-        tasks[pair] for pair, flag in reversed(last_words.items()) if pair in tasks and flag != Judgment.Flag.UNDECIDED
-    ]
+    return [tasks[pair] for pair, flag in last_words.items() if pair in tasks and flag != Judgment.Flag.UNDECIDED]

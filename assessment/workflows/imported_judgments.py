@@ -37,7 +37,7 @@ def store_judgments(
     _refuse_contradictions(graded)
     kinds = _assessor_kinds(campaign, graded)
 
-    stored = 0
+    stored = changed = 0
     with importing(campaign, what):
         with writing(campaign.id):
             assessors = {
@@ -50,7 +50,8 @@ def store_judgments(
         # By pair, so that one transaction holds a task's whole history.
         for keys in chunks(sorted(grouped), 500):
             with writing(campaign.id):
-                stored += _store(campaign, {key: grouped[key] for key in keys}, assessors)
+                fresh, corrections = _store(campaign, {key: grouped[key] for key in keys}, assessors)
+                stored, changed = stored + fresh, changed + corrections
         plan(campaign)
         for assessor in assessors.values():
             if assessor.languages:
@@ -61,6 +62,11 @@ def store_judgments(
         f"{count(len(graded), 'judgment')} by {some(kinds, 8) or 'nobody'}: "
         f"{stored:,} new, {len(graded) - stored:,} known already."
     ]
+    if changed:
+        report.append(
+            f"Warning: {changed:,} of the new ones replace a grade that stood under the same name. "
+            "If these are another person's grades, they need their own --assessor."
+        )
     if unjudged := len(rows) - len(graded):
         report.append(f"Left out as unjudged (a negative or empty grade): {unjudged:,}.")
     if any(kinds.values()):
@@ -102,7 +108,10 @@ def _assessor_kinds(campaign: Campaign, graded: pd.DataFrame) -> dict[str, bool]
     return kinds
 
 
-def _store(campaign: Campaign, grouped: dict[tuple[int, str], list[Any]], assessors: dict[str, Assessor]) -> int:
+def _store(
+    campaign: Campaign, grouped: dict[tuple[int, str], list[Any]], assessors: dict[str, Assessor]
+) -> tuple[int, int]:
+    """Returns how many grades were stored, and how many tasks had another before."""
     keys = list(grouped)
     pairs = find_pairs(keys)
     insert(Pair, ["topic", "record"], [key for key in keys if key not in pairs], campaign=campaign.id)
@@ -117,7 +126,7 @@ def _store(campaign: Campaign, grouped: dict[tuple[int, str], list[Any]], assess
         if (*(task := (pairs[key], assessors[row.assessor].id, row.round, row.rendition)), row.grade) not in known
     ]
     if not fresh:
-        return 0
+        return 0, 0
 
     def held() -> dict[tuple[Any, ...], int]:
         tasks = Task.objects.filter(pair__in=pairs.values()).values_list("pair", "assessor", "round", "rendition", "id")
@@ -144,7 +153,8 @@ def _store(campaign: Campaign, grouped: dict[tuple[int, str], list[Any]], assess
     touched = Task.objects.filter(id__in={tasks[task] for task, _, _ in fresh})
     touched.update(state=Task.State.GRADED, judgment=Subquery(latest.order_by("-id").values("id")[:1]))
     count_batches(touched.values_list("batch", flat=True))
-    return len(fresh)
+    graded_before = {old[:4] for old in known if old[4] is not None}
+    return len(fresh), len(graded_before.intersection(task for task, _, _ in fresh))
 
 
 def _precedence(row: Any) -> int:

@@ -23,7 +23,7 @@ _TASKS = f"""
     FROM {_ALIKE} JOIN assessment_pair pair ON pair.id = shown.pair_id
     WHERE shown.id = %s ORDER BY task.slot"""
 _EARLIER = f"""
-    SELECT old.key, old.sequence, old.kind, old.grade, old.note
+    SELECT old.key, old.sequence, old.kind, old.grade, old.note, old.language
     FROM {_ALIKE} JOIN assessment_judgment old ON old.pair_id = shown.pair_id AND old.task_id = task.id
     WHERE shown.id = %s AND old.pair_id = %s AND old.assessor_id = %s ORDER BY old.sequence, old.id"""
 _APPEND = """
@@ -66,6 +66,7 @@ class _Earlier(NamedTuple):
     kind: str
     grade: int | None
     note: str
+    language: str
 
 
 def take_answer(assessor: Assessor, answer: Answer) -> None:
@@ -105,8 +106,18 @@ def take_answer(assessor: Assessor, answer: Answer) -> None:
         reopen(assessor.campaign, Task.objects.get(id=task.id))
     if answer.flag == Flag.WRONG_LANGUAGE:
         correct_language(assessor.campaign, shown.record, answer.language)
+    elif not is_skip and (said := next((old.language for old in reversed(earlier) if old.kind != Kind.SKIP), "")):
+        _take_back_language(assessor, shown, said)
     if answer.flag or any(old.kind == Kind.FLAG for old in earlier):
         count_tally(assessor)
+
+
+def _take_back_language(assessor: Assessor, shown: _Task, said: str) -> None:
+    """Another answer after a wrong-language flag withdraws it; unless the record came back in its new language."""
+    flags = Judgment.objects.filter(assessor__campaign=assessor.campaign_id, kind=Kind.FLAG, pair__record=shown.record)
+    seconded = flags.filter(language=said).exclude(assessor=assessor).exists()
+    if said == shown.language and said not in assessor.languages and not seconded:
+        correct_language(assessor.campaign, shown.record, None)
 
 
 def _is_repeat(answer: Answer, earlier: list[_Earlier]) -> bool:

@@ -134,9 +134,12 @@ def _store(
     return len(rows) - len(stored)
 
 
-def correct_language(campaign: Campaign, key: str, language: str) -> None:
-    """The record's unfinished tasks, under every topic, move to those who read `language`."""
+def correct_language(campaign: Campaign, key: str, language: str | None) -> None:
+    """The record's unfinished tasks, under every topic, move to those who read `language`. None undoes that."""
     with writing(campaign.id):
-        campaign.records.filter(key=key).update(language=language, corrected=True)
+        record = campaign.records.get(key=key)
+        record.corrected = False
+        record.language, record.corrected = language or record.content.shown_language, bool(language)
+        record.save(update_fields=["language", "corrected"])
         # Naming the topics lets the pair index find the record.
         plan(campaign, Pair.objects.filter(topic__in=campaign.topics.all(), record=key))

@@ -9,7 +9,7 @@ import rispy
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec
 
 from pooling.errors import quote
 from pooling.formats.files import InputFile
@@ -24,7 +24,13 @@ _RIS_FIELDS = {
     "year": ["year", "publication_year", "date"],
 }
 _RIS_TAG = re.compile(r"(?m)^([A-Z][A-Z0-9])(?:  - ?| -(?: |$))")
+_SIGNS = {"textless": "<", "textgreater": ">", "textasciitilde": "~", "textbar": "|", "textunderscore": "_"}
 _TEX = LatexNodes2Text(math_mode="text")
+_TEX.latex_context.add_context_category(
+    "exports",
+    macros=[*(MacroTextSpec(*sign) for sign in _SIGNS.items()), MacroTextSpec("texttt", discard=False)],
+    prepend=True,
+)
 
 # Both libraries log what is reported below as an error.
 for _library in ("bibtexparser", "pylatexenc"):
@@ -43,7 +49,8 @@ def read_ris(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
             # Indented, no wrapped line can pass for a tag; and only a line feed ends a line.
             lines = (" ".join(text.splitlines()) for text in body.split("\n"))
             (entry,) = rispy.loads(
-                "".join(f"{'' if _RIS_TAG.match(text) else ' '}{text}\n" for text in lines) + "ER  - "
+                "".join(f"{'' if _RIS_TAG.match(text) else ' '}{text}\n" for text in lines) + "ER  - ",
+                enforce_list_tags=False,
             )
             yield line, _ris_item(entry)
             line += block.count("\n")
@@ -57,6 +64,8 @@ def _ris_item(entry: dict[Any, Any]) -> dict[str, Any]:
         for field, names in _RIS_FIELDS.items()
         if (name := next((name for name in names if entry.get(name)), None))
     }
+    # Some databases give each section of an abstract a tag of its own; otherwise the first of a kind counts.
+    item |= {name: item[name][0] for name in ("id", "source") if isinstance(item.get(name), list)}
     if year := re.search(r"\d{4}", str(item.get("year"))):
         item["year"] = year[0]
     if "id" in item:
@@ -97,14 +106,13 @@ def _bibtex_item(raw: dict[str, str]) -> dict[str, Any]:
     if container := next((key for key in ("journal", "journaltitle", "booktitle", "institution") if key in item), None):
         item["source"] = item.pop(container)
     if "language" not in item and "langid" in item:
-        item["language"] = re.sub(
-            "^n(?=german)|^(british|american)$", lambda m: "english" if m[1] else "", item.pop("langid")
-        )
+        item["language"] = item.pop("langid")
     return item
 
 
 def _from_tex(value: str) -> str:
     if re.search(r"[\\{}~]|--|``", value):
-        # Exports leave % and & bare, where LaTeX would take them for a comment and a column.
-        value = _TEX.latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", value))
+        # Exports leave %, &, a price's $ and the ~ of "about" bare, where LaTeX would take them for its own.
+        value = re.sub(r"(?<!\\)([%&]|\$(?=\d)(?![^$\s]*\$|[^$]*[\\^_=<>][^$]*\$(?!\d)))", r"\\\1", value)
+        value = _TEX.latex_to_text(re.sub(r"(?<![^\s(])~(?=\d)", r"{\\textasciitilde}", value))
     return " ".join(value.split())

@@ -10,7 +10,7 @@ from pooling.errors import InputError, quote, some
 from pooling.formats.options import Options
 
 TOPIC = "topic topicid queryid qid topicnumber topicno querynumber queryno querynum topicnum"
-RECORD = "record recordid docid docno documentid corpusid doc document pid did passageid pmid"
+RECORD = "record recordid docno docid documentid corpusid articleid paperid doc document pid did passageid pmid"
 LANGUAGE = "language lang languagecode sprache langue idioma locale"
 PAIR = {"topic": f"{TOPIC} query", "record": f"{RECORD} id"}
 
@@ -66,6 +66,13 @@ class Layout:
                 f"No column holds the {missing[0]}. {have}. Name the right one with --column {missing[0]}=HEADER."
             )
         mapped = {self._mapped(field) for field, _ in options.columns}
+        unused = [header for i, header in enumerate(headers) if header and i not in fields]
+        by_id = any(field.name == "record" and plain(headers[i]) == "id" for i, field in fields.items())
+        if by_id and unused and Field("record") not in mapped:
+            raise InputError(
+                f"The column 'id' may number the rows, and one of {some(unused)} hold the record. "
+                "Say which does with --column record=HEADER."
+            )
         seen: dict[Field, int] = {}
         for i, field in fields.items():
             if seen.setdefault(field, i) != i and field not in mapped:

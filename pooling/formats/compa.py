@@ -1,5 +1,6 @@
 """The one table of the CLUBS Compa assessment tool: each row is a hit, with its record, topic and run."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -52,16 +53,17 @@ def read_compa(path: str | Path, options: Options, run_languages: Mapping[str, s
             )
         codes = _query_languages(table, [row for _, row in rows], options, run_languages)
 
-        # Queries carry their run's language; a description's is found from its words, unless --language says it.
+        # Queries are in their run's language, and so are descriptions where a topic has several.
         merger = Merger(options)
         said = {(row["topic"], codes[row["run"]], row["query"], row.get("description")): line for line, row in rows}
-        merger.add(
-            file,
-            (
-                Entry(line, [(Field("id"), topic), (Field("query", code), query), (Field("description"), description)])
-                for (topic, code, query, description), line in said.items()
-            ),
+        wordings = Counter(
+            topic for topic, _ in {(topic, description) for topic, _, _, description in said if description}
         )
+        entries = []
+        for (topic, code, query, description), line in said.items():
+            own = Field("description", code if wordings[topic] > 1 else "")
+            entries.append(Entry(line, [(Field("id"), topic), (Field("query", code), query), (own, description)]))
+        merger.add(file, entries)
         runs = runs_in(table, replace(options, language=languages.UNKNOWN))
         for run in runs:
             run.language = codes.get(run.name) or options.default_language

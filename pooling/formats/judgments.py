@@ -58,7 +58,9 @@ def read_judgments(
         )
         table = table or _qrels_table(file)
         rows = pairs_in(table, options)
-        rows["assessor"] = assessor or (table.column("assessor", _name) if "assessor" in table else file.stem)
+        rows["assessor"] = assessor or (
+            table.column("assessor", _name) if "assessor" in table else options.sheet or file.stem
+        )
         rows["grade"] = table.column("grade", _Grades(scale or make_scale(), mapping or {}))
         rows["model"] = table.column("model", yes)
         rows["note"] = table.column("note", clean_text)

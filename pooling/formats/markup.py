@@ -16,7 +16,8 @@ _DEPTH_LIMIT = 100
 
 
 def is_markup(file: InputFile) -> bool:
-    return bool(re.match(r"<([?!]|[A-Za-z][\w.:-]*[\s>])", file.head)) and not file.is_workbook
+    # Not a table whose first id is in angle brackets, as DBpedia's are.
+    return bool(re.match(r"<([?!]|[A-Za-z][\w.:-]*(\s|>(?![\t,;][^<\s])))", file.head)) and not file.is_workbook
 
 
 def root_name(file: InputFile) -> str:

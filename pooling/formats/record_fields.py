@@ -16,7 +16,7 @@ from pooling.records import OWN_FIELDS, TEXT_FIELDS, Record
 
 RECORDS = Layout(
     {
-        "id": "id recordid docid docno documentid corpusid key pid pmid record identifier",
+        "id": "id recordid docno docid documentid corpusid key eid pid pmid record identifier",
         "language": f"{LANGUAGE} la",
         "title": "title ti articletitle documenttitle headline titel titre título",
         "abstract": "abstract abstractnote ab text contents content body passage summary description "
@@ -24,7 +24,7 @@ RECORDS = Layout(
         "keywords": "keywords keyword kw authorkeywords subjects subject descriptors mesh meshterms tags manualtags "
         "schlagwörter schlagworte motsclés palabrasclave",
         "authors": "authors author au creators creator byline autor autoren auteurs autores",
-        "source": "source journal publicationtitle sourcetitle containertitle venue bib quelle",
+        "source": "sourcetitle source journal publicationtitle containertitle venue bib quelle",
         "year": "year publicationyear py pubyear jahr année año",
         "doi": "doi",
         "machine_translated": "machinetranslated",
@@ -33,6 +33,8 @@ RECORDS = Layout(
     required=[["title", "abstract"]],
     by_language=TEXT_FIELDS,
 )
+# How R, pandas, databases and spreadsheets write a missing value.
+MISSING = {"na", "nan", "n/a", "#n/a", "null", "<na>", "\\n"}
 _NESTING_LIMIT = 20
 
 
@@ -50,7 +52,11 @@ def make_record(item: dict[str, Any], options: Options) -> Record:
         field = fields.get(i)
         if field is None:
             # A column `id` that lost to --column id=DOI is still worth keeping, under a free name.
-            further[f"original_{key}" if key in RECORDS.spellings else clean_text(key)] = _further(value)
+            further[
+                f"original_{clean_text(key)}"
+                if key in OWN_FIELDS or plain(key) in RECORDS.spellings
+                else clean_text(key)
+            ] = _further(value)
         elif field.name in pieces:
             for spelling, own in value.items() if isinstance(value, dict) else [(field.language, value)]:
                 if found := _terms(own) if field.name == "keywords" else texts(own):
@@ -100,6 +106,7 @@ def _settle_language(
     options: Options,
 ) -> None:
     stated = [part for text in texts(given.get("language", [None])[0]) for part in re.split(r"\s*[;,/|]\s*", text)]
+    stated = [] if "/".join(stated).lower() in MISSING else stated
     codes = [code for code in map(languages.find, stated) if code and code not in ("mul", "mis", "zxx")]
     record.language_detected = yes("".join(texts(given.get("language_detected", [None])[0])))
     if len(set(codes)) == 1:

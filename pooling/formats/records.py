@@ -11,7 +11,7 @@ from pooling.formats import markup, objects
 from pooling.formats.columns import plain
 from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
-from pooling.formats.record_fields import RECORDS, make_record
+from pooling.formats.record_fields import MISSING, RECORDS, make_record
 from pooling.records import Record
 
 Item = tuple[int | None, dict[str, Any]]
@@ -85,6 +85,9 @@ def _table_rows(file: InputFile, options: Options) -> Iterator[Item]:
     if table is None:
         raise unknown_header(file, RECORDS)
     for line, cells in table.rows():
+        for i, field in table.fields.items():
+            if field.name != "id" and len(cells[i]) < 5 and cells[i].lower() in MISSING:
+                cells[i] = ""
         pairs = enumerate(zip(table.headers, cells, strict=True))
         yield (line, {header or f"column_{i + 1}": cell for i, (header, cell) in pairs if cell or i in table.fields})
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pooling import languages
 from pooling.errors import InputError, quote
 from pooling.formats import trec
-from pooling.formats.columns import LANGUAGE, PAIR, Layout
+from pooling.formats.columns import LANGUAGE, PAIR, Layout, plain
 from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.tables import Table, read_table, unknown_header
@@ -80,6 +80,8 @@ def runs_in(table: Table, options: Options) -> list[Run]:
     }
     if "tag" in table and _holds_several_runs(tags := table.frame[table.position("tag")], hits["topic"]):
         labels["run"] = tags
+    if "language" in labels and not _is_query_language(ranked, hits, labels, options):
+        del labels["language"]
     groups = hits.groupby(list(labels.values()), sort=False) if labels else [((), hits)]
     stated = [(dict(zip(labels, map(str, key), strict=True)), rows) for key, rows in groups]
     runs = []
@@ -88,12 +90,34 @@ def runs_in(table: Table, options: Options) -> list[Run]:
             language = own.get("language") or options.required_language("its queries were")
         except InputError as error:
             raise file.error(str(error)) from None
-        name = own.get("run") or own.get("system") or file.stem
+        name = own.get("run") or own.get("system") or options.sheet or file.stem
         query_set = own.get("query_set") or ORIGINAL_QUERIES
         lists = _lists(file, rows, by_score="score" in table)
         runs.append(Run(name, own.get("system") or name, language, query_set, own.get("source_language", ""), lists))
     _tell_apart(runs)
     return runs
+
+
+def _is_query_language(table: Table, hits: pd.DataFrame, labels: dict[str, Any], options: Options) -> bool:
+    """A column called just `language` can also be the records'. Taken for the queries', it would split the lists."""
+    header = table.headers[table.position("language")]
+    if "query" in header.lower() or any(plain(field) == "language" for field, _ in options.columns):
+        return True
+    others = {name: cells for name, cells in labels.items() if name != "language"}
+    rows = hits.assign(**others, language=labels["language"])
+    one_list = [*others, "topic"]
+    ranks = rows.assign(rank=table.column("rank")) if "rank" in table else None
+    if rows.duplicated([*one_list, "record"]).any() or (
+        ranks is not None and ranks.duplicated([*one_list, "rank"]).any()
+    ):
+        return True
+    mixed = bool((rows.groupby(one_list)["language"].nunique() > 1).any())
+    if mixed and not options.default_language:
+        raise table.file.error(
+            f"The column {quote(header)} could be the language of the queries or of the records. "
+            f"For the first give --column language={header}; for the second give the queries' --language."
+        )
+    return not (mixed or options.language)
 
 
 def _language(text: str) -> str:
@@ -209,5 +233,5 @@ def run_table(runs: Iterable[Run]) -> pd.DataFrame:
         for topic, (records, hits) in run.lists.items()
         for rank, record in enumerate(records or [""], 1)
     ]
-    columns = ["run", "system", "query_set", "language", "source_language", "topic", "record", "rank", "hits"]
+    columns = ["run", "system", "query_set", "query_language", "source_language", "topic", "record", "rank", "hits"]
     return pd.DataFrame(rows, columns=columns, dtype=object)

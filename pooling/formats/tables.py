@@ -145,10 +145,12 @@ def unknown_header(file: InputFile, layout: Layout, cells: Sequence[str] = ()) -
 def _header(grid: str, start: list[Row], layout: Layout, options: Options) -> _Header | None:
     candidates = []
     for position, (line, cells) in enumerate(start):
-        fields = layout.match(cells, options) if 1 < _width(cells) <= COLUMN_LIMIT else {}
+        # A tab inside a cell means that this is a row of tab-separated text, split at the commas of its prose.
+        possible = 1 < _width(cells) <= COLUMN_LIMIT and not any("\t" in cell for cell in cells)
+        fields = layout.match(cells, options) if possible else {}
         complete = not layout.missing(fields)
         # Further down, one known word is more likely a cell's content than a header.
-        if complete or len(fields) > 1 or (position == 0 and 0 in fields):
+        if len(fields) > 1 or (position == 0 and (complete or 0 in fields)):
             candidates.append(_Header(grid, line, cells, fields, complete))
     return max(candidates, key=lambda header: (header.complete, len(header.fields)), default=None)
 

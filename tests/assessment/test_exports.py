@@ -1,6 +1,7 @@
 """What comes out, and that it reads back."""
 
 import csv
+import gzip
 import io
 import json
 
@@ -205,3 +206,10 @@ def test_an_empty_campaign_has_every_report(quadrel):
     ]:
         assert len(quadrel(*command, "c").out.splitlines()) == 1
     assert "quadrel import_topics c" in lead_of(Campaign.objects.get()).get("/campaigns/c/manage/").text
+
+
+def test_an_outputs_extension_tells_the_truth(judged, quadrel, tmp_path):
+    quadrel("export", "qrels", "study", "--output", tmp_path / "q.gz")
+    assert gzip.decompress((tmp_path / "q.gz").read_bytes()).startswith(b"007 0 rec#4 0")
+    with pytest.raises(CommandError, match="no table"):
+        quadrel("export", "qrels", "study", "--output", tmp_path / "q.xlsx")

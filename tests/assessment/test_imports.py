@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from assessment.models import Campaign, Import, Judgment, Pair, Record, ResultList, Revision, Run, Task, Topic
 from assessment.workflows import records
 from tests.cast import Desk, assert_counters_are_true, qrels
+from tests.pooling.formats.test_tables import workbook
 
 
 def lines(*objects):
@@ -267,3 +268,17 @@ def test_a_refused_compa_file_says_what_to_give_and_leaves_nothing(load):
         with pytest.raises(CommandError, match=remedy):
             load("compa", COMPA, *options)
     assert (Topic.objects.count(), Record.objects.count()) == (2, 0)
+
+
+def test_a_sheet_names_its_assessor_and_a_replaced_grade_is_told(campaign, load):
+    book = workbook(
+        **{name: [["topic", "record", "grade"], ["T1", "k1", grade]] for name, grade in [("Anna", 2), ("Ben", 0)]}
+    )
+    assert all("Warning" not in load("judgments", book, "--sheet", name) for name in ("Anna", "Ben"))
+    assert set(Judgment.objects.values_list("assessor__name", "grade")) == {("Anna", 2), ("Ben", 0)}
+    assert "1 of the new ones replace a grade" in load("judgments", "T1 0 k1 1\n", "--assessor", "Anna")
+
+
+def test_compa_descriptions_that_differ_by_run_are_in_their_runs_languages(load):
+    load("compa", COMPA.replace("crainte\tRelevant are studies", "crainte\tLes études"), *FIELDS, *RUN_LANGUAGES)
+    assert set(Topic.objects.get(key="T3").descriptions) == {"de", "fr"}

@@ -175,3 +175,36 @@ def test_only_a_record_that_one_has_answered_can_be_opened_again(campaign, anna)
     unanswered = Task.objects.exclude(state=Task.State.GRADED).first().id
     for desk, address in [(Desk(campaign, "ben"), query), (anna, f"?task={unanswered}"), (anna, "?task=²")]:
         assert desk.client.get(desk.path + address).status_code == 404
+
+
+def test_grading_after_all_withdraws_a_wrong_language_flag():
+    campaign = campaign_of({"T1": ["k1"], "T2": ["k1"]})
+    anna = Desk(campaign, "anna").open()
+    anna.give(anna.give(flag="wrong-language", language="fr"), grade=2)
+    assert (Record.objects.get().language, anna.records, qrels(campaign)) == ("de", ["k1"], {("T1", "k1"): 2})
+    assert_counters_are_true(campaign)
+
+
+def test_setting_a_language_that_the_record_has_shows_that_text_and_loses_none():
+    both = record("k1", "pt", title={"pt": "O medo"}, abstract={"pt": "Estudamos.", "en": "We study."})
+    campaign = campaign_of({"T1": [both]})
+    lead_of(campaign).post("/campaigns/study/manage/waiting/", {"record": "k1", "language": "en"})
+    assert '<div class="abstract" lang="en" dir="ltr"><p>We study.' in Desk(campaign, "eve", "en").open().page
+    assert (Record.objects.get().content.abstract, Record.objects.get().content.title) == (both.abstract, both.title)
+
+
+def test_a_skip_keeps_its_note_and_does_not_bring_back_what_one_cannot_decide():
+    anna = Desk(campaign_of({"T1": ["k1"]}), "anna").open()
+    card = anna.give(skip="1", note="ask Ben")
+    assert 'data-note="ask Ben"' in anna.page
+    anna.give(flag="undecided")
+    anna.give(card, skip="1")
+    assert anna.records == []
+
+
+def test_the_lead_is_told_when_no_reader_is_left_for_a_topic(campaign, anna):
+    anna.client.post(anna.path + "hand-back/", {"topic": "T1"})
+    lead = lead_of(campaign)
+    assert "Topic T1 was handed back: 3 tasks" in lead.get("/campaigns/study/manage/").text
+    Desk(campaign, "ben")
+    assert "handed back" not in lead.get("/campaigns/study/manage/").text

@@ -15,7 +15,7 @@ from tests.benchmarks.harvest import harvest_seconds
 from tests.benchmarks.tools import Potato, Quadrel
 from tests.live import launch_chromium
 
-CYCLES, WARM_UP, PRESSES = 200, 10, 30
+CYCLES, WARM_UP, PRESSES = 200, 10, 40
 PAUSE_MS = 400  # Between key presses; far quicker than anyone reads.
 
 # Runs in every page. The clock and the storage outlast a reload, which is how Potato turns the page.

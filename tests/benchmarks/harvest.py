@@ -39,5 +39,5 @@ def harvest_seconds(seed):
             asked = loop(slow.url)
             end = time.perf_counter()
         stored = csv.DictReader(io.StringIO(site.run("export", "runs", "bench", "--format", "csv").stdout))
-        assert asked and asked == {(row["language"], row["topic"], row["record"]) for row in stored}
+        assert asked and asked == {(row["query_language"], row["topic"], row["record"]) for row in stored}
         return [middle - start, end - middle]

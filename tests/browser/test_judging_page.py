@@ -287,3 +287,13 @@ def test_seconds_leave_out_a_hidden_tab_and_a_long_break(seat, new_page):
     saved(page)
     first, second = Judgment.objects.order_by("id").values_list("seconds", flat=True)
     assert 30 <= first < 60 and 120 <= second < 150
+
+
+def test_a_note_added_to_a_flagged_record_is_saved(page):
+    press(page, "f")
+    page.click("[value=broken]")
+    press(page, "b", "n")
+    page.keyboard.type("garbled")
+    press(page, "Enter", "s")
+    saved(page)
+    assert list(Judgment.objects.order_by("id").values_list("flag", "note")) == [("broken", ""), ("broken", "garbled")]

@@ -52,6 +52,10 @@ class Command(CampaignCommand):
         suffix = output.suffix.lower().lstrip(".") if output else ""
         if "format" in OPTIONS[given.what] and suffix in ("csv", "json", "xlsx"):
             chosen.setdefault("format", suffix)
+        elif suffix in ("csv", "xlsx"):
+            raise InputError(
+                f"The export of {given.what} is no table, so a spreadsheet could not open it. Choose another name."
+            )
         files, notes = download(campaign, given.what, Choices(**chosen))
 
         to_folder = output and str(output) != "-" and (output.is_dir() or (given.what == "runs" and not suffix))

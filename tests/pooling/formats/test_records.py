@@ -125,3 +125,27 @@ VALUES = st.recursive(
 def test_a_written_record_reads_back(read, record, marked):
     record.machine_translated = {"title": list(record.title)[:1]} if marked else {}
     assert read(json_line(record)) == [record]
+
+
+@pytest.mark.parametrize(
+    ("content", "key", "abstract"),
+    [
+        ("<DOC><DOCNO>LA-1</DOCNO><DOCID>1</DOCID><TEXT>A</TEXT></DOC>", "LA-1", "A"),
+        ("TY  - JOUR\nID  - r\nAB  - Aim: A.\nAB  - Result: B.\nER  - \n", "r", "Aim: A.\n\nResult: B."),
+        (
+            r"@misc{b, abstract = {$500 or $1,200; ~50%, {\textless}5, \texttt{x}, $2 \times 3$, $\alpha$}}",
+            "b",
+            "$500 or $1,200; ~50%, <5, x, 2 × 3, α",
+        ),
+        (
+            "p1\tWe coded author, title, year, and source.\np2\tStress, workload, pay.",
+            "p1",
+            "We coded author, title, year, and source.",
+        ),
+        ("<dbpedia:Fear>\tAn emotion.", "<dbpedia:Fear>", "An emotion."),
+        ("id,language,abstract_de,abstract_en\nNA,NA,NA,Text\n", "NA", "Text"),
+    ],
+)
+def test_no_id_or_text_is_mistaken_or_dropped(read, content, key, abstract):
+    record = read(content, language="en")[0]
+    assert (record.id, record.language, record.abstract) == (key, "en", {"en": abstract})

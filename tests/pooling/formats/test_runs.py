@@ -75,7 +75,7 @@ def test_a_broken_run_is_refused_with_its_line(lists, content, message):
 
 
 def test_a_table_can_hold_several_runs_with_hits_and_empty_searches(write):
-    text = "system;language;topic;record;rank;num_found\nbase;ger;T1;k1;1;1.234\nbase;fre;T1;;;0\n"
+    text = "system;query language;topic;record;rank;num_found\nbase;ger;T1;k1;1;1.234\nbase;fre;T1;;;0\n"
     assert read_runs(write("r", text)) == [
         Run("base.de", "base", "de", lists={"T1": ResultList(["k1"], 1234)}),
         Run("base.fr", "base", "fr", lists={"T1": ResultList([], 0)}),
@@ -108,3 +108,17 @@ def test_the_order_is_by_score_then_id_both_descending(lists, scores):
     hits = [(score, f"k{i}") for i, score in enumerate(scores)]
     text = "".join(f"T1 Q0 {key} 0 {score!r} t\n" for score, key in hits)
     assert lists(text) == {"T1": [key for _, key in sorted(hits, reverse=True)]}
+
+
+def test_a_column_of_the_records_languages_does_not_split_the_run(lists, write):
+    text = "topic,rank,doc_id,language\nT1,1,k1,de\nT1,2,k2,en\nT1,3,k3,de\n"
+    assert lists(text) == {"T1": ["k1", "k2", "k3"]}
+    with pytest.raises(InputError, match="queries or of the records"):
+        read_runs(write("r", text))
+    assert len(read_runs(write("r", text.replace("2,k2", "1,k2")))) == 2
+
+
+def test_docno_is_the_record_and_a_row_number_is_not(lists):
+    assert lists("qid,docid,docno,rank\nT1,17,k1,0\n") == lists("topic,id,rank\nT1,k1,1\n") == {"T1": ["k1"]}
+    with pytest.raises(InputError, match=r"'accession'.*--column record="):
+        lists("id,topic,accession,rank\n1,T1,k1,1\n")
