@@ -46,19 +46,27 @@ def read_ris(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
         if rest and (stray := _RIS_TAG.search(rest[0])) and stray[1] not in ("ER", "EF", "FN", "VR"):
             raise file.error(f"A record near here has the tag {stray[1]} before its TY. Start it with 'TY  - '.", line)
         if i:
-            # Indented, no wrapped line can pass for a tag; and only a line feed ends a line.
-            lines = (" ".join(text.splitlines()) for text in body.split("\n"))
-            (entry,) = rispy.loads(
-                "".join(f"{'' if _RIS_TAG.match(text) else ' '}{text}\n" for text in lines) + "ER  - ",
-                enforce_list_tags=False,
-            )
+            (entry,) = rispy.loads(_unwrapped(body) + "\nER  - ", enforce_list_tags=False)
             yield line, _ris_item(entry)
             line += block.count("\n")
 
 
-def _ris_item(entry: dict[Any, Any]) -> dict[str, Any]:
+def _unwrapped(body: str) -> str:
+    """A line per tag, since rispy fails on a wrapped line of a repeated tag. A bare line under KW is a keyword."""
+    entries: list[list[str]] = []
+    for line in filter(str.strip, body.split("\n")):
+        words = " ".join(line.split())
+        if _RIS_TAG.match(line):
+            entries.append([line[:6], words[4:].strip()])
+        elif entries[-1][0].startswith("KW"):
+            entries.append([entries[-1][0], words])
+        else:
+            entries[-1].append(words)
+    return "\n".join(tag + " ".join(parts) for tag, *parts in entries)
+
+
+def _ris_item(entry: dict[str, Any]) -> dict[str, Any]:
     entry |= entry.pop("unknown_tag", {})
-    entry.pop(None, None)  # Text between TY and the next tag.
     item = {
         field: entry.pop(name)
         for field, names in _RIS_FIELDS.items()
