@@ -33,7 +33,7 @@
     for (const group of form.querySelectorAll("fieldset")) group.disabled = !card;
     for (const button of form.elements.grade) button.ariaPressed = button.value === card?.dataset.grade;
     if (answered.length) back.href = earlier ?? "#";
-    note.value = card?.dataset.note ?? "";
+    if (note.value || card?.dataset.note) note.value = card?.dataset.note ?? "";
     byId("note-button").classList.toggle("filled", Boolean(note.value));
     tick();
     spent = 0;
@@ -96,7 +96,7 @@
     tick();
     const given = { ticket: card.dataset.ticket, [button.name]: button.value, note: note.value, seconds: spent / 1000 };
     if (button.name === "flag") given.language = card.dataset.language = stay ? card.dataset.language : form.elements.language.value;
-    form.elements.language.value = "";
+    if (button.name === "flag") form.elements.language.value = "";
     card.dataset.grade = button.name === "grade" ? button.value : "";
     card.dataset.flag = button.name === "flag" ? button.value : "";
     card.dataset.note = note.value;
@@ -104,8 +104,8 @@
     byId("last").textContent = button.dataset.label;
     byId("refusal").hidden = true;
     exhausted = false;
-    if (!stay) advance();
     outbox.add(given);
+    if (!stay) advance();
   }
 
   const buttonFor = ({ grade, flag, skip }) =>

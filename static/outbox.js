@@ -46,14 +46,18 @@ class Outbox {
     answer.key = [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
     this.own.set(answer.key, answer);
     this.stored((storage) => storage.setItem(this.prefix + answer.key, JSON.stringify(answer)));
-    if (this.failures) this.onChange(this.state);
-    else this.send();
+    this.onChange(this.failures ? this.state : (this.state = "sending"));
+    if (this.failures || this.busy) return;
+    // Once the next record is painted, so that sending does not hold it up. A hidden tab paints nothing.
+    clearTimeout(this.retry);
+    const timer = (this.retry = setTimeout(() => this.send(), 50));
+    requestAnimationFrame(() => setTimeout(() => this.retry === timer && this.send()));
   }
 
   async send() {
     if (this.busy) return;
     this.busy = true;
-    clearTimeout(this.retry);
+    this.retry = clearTimeout(this.retry);
     const pending = this.pending();
     const batch = pending.slice(0, Outbox.BATCH);
     if (!this.failures && batch.length) this.onChange((this.state = "sending"));
