@@ -13,7 +13,7 @@ from assessment import home
 COMMANDS = [
     "demo", "serve", "create_campaign", "configure_campaign", "import_topics", "import_records", "import_runs",
     "import_pool", "import_judgments", "import_compa", "harvest", "build_pool", "add_lead", "add_assessor",
-    "progress", "agreement", "export",
+    "progress", "agreement", "export", "close_campaign",
 ]  # fmt: skip
 
 

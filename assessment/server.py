@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import threading
 from typing import Any
 
 import waitress
@@ -9,10 +10,11 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from assessment import links
+from assessment import links, worker
+from assessment.workflows.jobs import UPLOAD_LIMIT
 from pooling.errors import InputError
 
-BODY_LIMIT = 5 * 2**20
+BODY_LIMIT = UPLOAD_LIMIT + 2**20
 
 
 def listen(host: str, port: int) -> Any:
@@ -43,4 +45,5 @@ def listen(host: str, port: int) -> Any:
         logging.warning("Other machines are refused until QUADREL_URL gives the site's public address.")
     get_resolver().url_patterns  # noqa: B018 - loads the views now, so that the first visitor does not wait
     links.remember(f"http://{address}:{getattr(server, 'effective_port', port)}")
+    threading.Thread(target=worker.supervise, daemon=True).start()
     return server

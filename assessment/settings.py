@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 ROOT_URLCONF = "assessment.urls"
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.

@@ -1,6 +1,6 @@
 """From several assessors' grades to one final grade per pair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,34 @@ def merge(grades: pd.DataFrame, rule: str = "median") -> pd.DataFrame:
     winners = candidates.sort_values(["pair", "precedence"]).drop_duplicates("pair")
     merged: pd.DataFrame = winners[[*PAIR, "grade", "disputed"]]
     return merged.reset_index(drop=True)
+
+
+def final_grades(
+    grades: pd.DataFrame, rule: str, adjudicated: pd.DataFrame, publication: Mapping[str, str]
+) -> pd.DataFrame:
+    """As `merge`, with one line per publication, and with a column `settled` for where `adjudicated` overrules.
+
+    `grades` also has `assessor`, since someone who graded two ids of a publication still has one voice.
+    """
+    if publication:
+        grades = grades.assign(record=grades["record"].map(lambda key: publication.get(key, key)))
+        grades = grades.sort_values("precedence").drop_duplicates([*PAIR, "assessor"])
+        adjudicated = adjudicated.assign(record=adjudicated["record"].map(lambda key: publication.get(key, key)))
+    merged = merge(grades, rule).assign(settled=False)
+    if adjudicated.empty:
+        return merged
+    both = pd.concat([merged, adjudicated.assign(disputed=False, settled=True)])
+    return both.drop_duplicates(PAIR, keep="last").astype({"grade": int}).sort_values(PAIR, ignore_index=True)
+
+
+def under_each_id(qrels: pd.DataFrame, publication: Mapping[str, str]) -> pd.DataFrame:
+    if not publication or qrels.empty:
+        return qrels
+    ids: dict[str, list[str]] = {}
+    for key, own in publication.items():
+        ids.setdefault(own, []).append(key)
+    spread = qrels.assign(record=qrels["record"].astype(object).map(lambda key: ids.get(key, [key]))).explode("record")
+    return spread.sort_values(PAIR, ignore_index=True)
 
 
 def query_id(topic: str, language: str) -> str:

@@ -31,6 +31,10 @@ class Record:
                 return self.language if self.language in texts else next(iter(texts))
         return self.language
 
+    def has_machine_translation(self, language: str) -> bool:
+        """Of the text that a grade rests on: the abstract, or the title where there is none."""
+        return language in self.machine_translated.get("abstract" if self.abstract else "title", ())
+
     def add_machine_translations(self, name: str, texts: dict[str, Any]) -> None:
         """In the languages that the field lacks."""
         own = getattr(self, name)

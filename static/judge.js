@@ -63,11 +63,29 @@
     show(next ?? ahead()[0]);
   }
 
+  // A topic was edited, so the server has sent the whole hand anew, after the old cards.
+  function takeNewWording(wording) {
+    deck.dataset.wording = wording;
+    const newest = new Map(ahead().map((card) => [taskOf(card.dataset.ticket), card]));
+    for (const card of ahead()) {
+      const fresh = newest.get(taskOf(card.dataset.ticket));
+      if (fresh === card) continue;
+      if (card === current && fresh.dataset.ticket === card.dataset.ticket) continue;
+      if (card === current) {
+        fresh.dataset.note = note.value;
+        topic = null; // Frames the topic, as when it changes.
+        show(fresh);
+      }
+      card.remove();
+    }
+  }
+
   function changed(state, reply) {
     if (reply) {
       // What has left the hand was judged in another tab, or went to a colleague.
       const unsent = outbox.pending().map((answer) => taskOf(answer.ticket));
       const seen = new Set(unsent);
+      if (reply.wording !== deck.dataset.wording) takeNewWording(reply.wording);
       for (const card of ahead()) {
         const task = taskOf(card.dataset.ticket);
         if (card !== current && (seen.has(task) || !reply.hand.includes(task))) card.remove();

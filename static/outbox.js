@@ -69,7 +69,7 @@ class Outbox {
       swap: "beforeend",
       // From the cookie, because signing in again in another tab replaces the token.
       headers: { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "" },
-      values: { badge: this.deck.dataset.badge, answers: JSON.stringify(batch), have: have.join(" ") },
+      values: { badge: this.deck.dataset.badge, wording: this.deck.dataset.wording, answers: JSON.stringify(batch), have: have.join(" ") },
     }).catch(() => {});
     this.busy = false;
     if (this.reply) this.confirmed(batch);

@@ -60,15 +60,20 @@ def lead_of(campaign, name="lead"):
     return client
 
 
+def totals(assessor):
+    tally = assessor.tally
+    return sum(tally.get("done", {}).values()), tally.get("besides", 0), tally.get("personal", 0)
+
+
 def assert_counters_are_true(campaign):
     for batch in Batch.objects.filter(campaign=campaign):
         states = list(batch.tasks.values_list("state", flat=True))
         assert batch.remaining == sum(state in Task.UNFINISHED for state in states)
         assert batch.size == sum(state != Task.State.WITHDRAWN for state in states)
     for assessor in campaign.assessors.exclude(user=None):
-        kept = assessor.tally.get("done", {})
+        kept = totals(assessor)
         count_tally(assessor)
-        assert sum(kept.values()) == sum(assessor.tally["done"].values())
+        assert kept == totals(assessor)
 
 
 class Desk:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from assessment.models import Assessor, Judgment, Task
+from assessment.models import Assessor, Campaign, Judgment, Task
 from assessment.workflows import tickets
 from assessment.workflows.judging import Answer
 from pooling import languages
@@ -56,3 +56,17 @@ def _detected(assessor: Assessor, task_id: int) -> str:
     found = languages.detect(text, [*campaign.languages, *campaign.readers()])
     # A colleague's flag may have moved it already, to where detection agrees it belongs.
     return found if found != stored.language or found not in assessor.languages else languages.UNKNOWN
+
+
+class AdjudicationForm(forms.Form):
+    revision = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+    note = forms.CharField(required=False, max_length=Judgment.NOTE_LIMIT)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        choices = [(grade, grade) for grade in campaign.grades]
+        # No grade takes an adjudication back.
+        self.fields["grade"] = forms.TypedChoiceField(choices=choices, coerce=int, empty_value=None, required=False)
+
+    def clean_note(self) -> str:
+        return clean_text(self.cleaned_data["note"])

@@ -4,6 +4,7 @@ import argparse
 import gzip
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,9 +14,7 @@ from django.db import OperationalError
 from assessment.models import Campaign
 from assessment.workflows.campaigns import find_campaign
 from assessment.workflows.database import ensure_database
-from pooling import languages
 from pooling.errors import InputError
-from pooling.formats.options import Options
 
 T = TypeVar("T")
 
@@ -96,21 +95,15 @@ class ImportCommand(CampaignCommand):
             metavar="FIELD=HEADER",
             help="which column or key holds a field",
         )
+        parser.add_argument("--preview", action="store_true", help="say what would change, and store nothing")
         parser.add_argument("--sheet", help="which sheet of a workbook to read")
 
-    def reading(self, campaign: Campaign, given: argparse.Namespace) -> Options:
-        language = getattr(given, "language", None)
-        return Options(
-            language=languages.resolve(language) if language else "",
-            languages=tuple(campaign.languages),
-            topic_pattern=getattr(given, "topic_pattern", None) or "",
-            columns=tuple(given.column or ()),
-            sheet=given.sheet or "",
-        )
+    def run_on(self, campaign: Campaign, given: argparse.Namespace) -> None:
+        from assessment.workflows.imports import FileImport
 
-    def what(self, given: argparse.Namespace) -> str:
-        names = sorted(ascii(path.name)[1:-1] for path in given.files)
-        return f"{self.__module__.rpartition('.')[2]} {' '.join(names)}"
+        said = {field.name: value for field in fields(FileImport) if (value := getattr(given, field.name, None))}
+        files = FileImport(campaign, watch=with_bar, **said)
+        self.say(*files.run(self.__module__.rpartition("import_")[2]))
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -125,8 +118,8 @@ def add_output_arguments(parser: CommandParser) -> None:
     parser.add_argument("--output", type=Path, metavar="PATH", help="a file, in place of standard output")
 
 
-def with_bar(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
+def with_bar(items: Iterable[T], total: int | None = None) -> Iterator[T]:
     """A progress bar on a terminal, once the work has taken a second."""
     from tqdm import tqdm
 
-    yield from tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False, disable=None)
+    yield from tqdm(items, total=total, delay=1, leave=False, disable=None)

@@ -21,6 +21,8 @@ class Migration(migrations.Migration):
                 ('name', models.TextField()),
                 ('is_model', models.BooleanField(default=False)),
                 ('languages', models.JSONField(default=list)),
+                ('status', models.CharField(choices=[('active', 'Active'), ('paused', 'Paused'), ('removed', 'Removed')], default='active', max_length=8)),
+                ('excluded', models.BooleanField(default=False)),
                 ('handed_back', models.JSONField(default=list)),
                 ('secret', models.CharField(default=assessment.models.people.new_secret, max_length=32)),
                 ('seen_at', models.FloatField(default=0)),
@@ -51,6 +53,7 @@ class Migration(migrations.Migration):
             name='Campaign',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('setup', 'Setup'), ('open', 'Open'), ('closed', 'Closed')], default='open', max_length=8)),
                 ('slug', models.SlugField(unique=True)),
                 ('name', models.TextField()),
                 ('languages', models.JSONField()),
@@ -60,6 +63,12 @@ class Migration(migrations.Migration):
                 ('depth', models.PositiveIntegerField(default=10)),
                 ('judgments_per_pair', models.PositiveSmallIntegerField(default=1)),
                 ('double_share', models.FloatField(default=0.1)),
+                ('practice_size', models.PositiveIntegerField(default=0)),
+                ('common_size', models.PositiveIntegerField(default=0)),
+                ('repeat_size', models.PositiveIntegerField(default=0)),
+                ('shared_language', models.CharField(default='en', max_length=8)),
+                ('common_translated', models.BooleanField(default=False)),
+                ('wording', models.PositiveIntegerField(default=0)),
                 ('leads', models.ManyToManyField(related_name='led_campaigns', to=settings.AUTH_USER_MODEL)),
             ],
         ),
@@ -72,6 +81,19 @@ class Migration(migrations.Migration):
             model_name='assessor',
             name='campaign',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assessors', to='assessment.campaign'),
+        ),
+        migrations.CreateModel(
+            name='Duplicate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('keys', models.JSONField()),
+                ('reason', models.TextField()),
+                ('state', models.CharField(choices=[('proposed', 'Proposed'), ('confirmed', 'Confirmed'), ('rejected', 'Rejected')], default='proposed', max_length=10)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='duplicates', to='assessment.campaign')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Import',
@@ -95,21 +117,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Pair',
+            name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('record', models.TextField()),
-                ('language', models.CharField(blank=True, max_length=8)),
-                ('rank', models.PositiveIntegerField(null=True)),
-                ('listed', models.BooleanField(default=False)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='assessment.campaign')),
+                ('kind', models.CharField(max_length=20)),
+                ('title', models.TextField()),
+                ('options', models.JSONField(default=dict)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='queued', max_length=8)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('heartbeat', models.FloatField(default=0)),
+                ('done', models.BigIntegerField(default=0)),
+                ('total', models.BigIntegerField(null=True)),
+                ('result', models.JSONField(default=dict)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='assessment.campaign')),
             ],
         ),
         migrations.CreateModel(
             name='Judgment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('grade', 'Grade'), ('skip', 'Skip'), ('flag', 'Flag'), ('reopening', 'Reopening')], max_length=12)),
+                ('kind', models.CharField(choices=[('grade', 'Grade'), ('skip', 'Skip'), ('flag', 'Flag'), ('adjudication', 'Adjudication'), ('reopening', 'Reopening')], max_length=12)),
                 ('grade', models.SmallIntegerField(null=True)),
                 ('flag', models.CharField(blank=True, choices=[('wrong-language', 'Wrong Language'), ('broken', 'Broken'), ('undecided', 'Undecided')], max_length=16)),
                 ('language', models.CharField(blank=True, max_length=8)),
@@ -121,8 +149,26 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('assessor', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='judgments', to='assessment.assessor')),
                 ('lead', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('pair', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='judgments', to='assessment.pair')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Pair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('record', models.TextField()),
+                ('language', models.CharField(blank=True, max_length=8)),
+                ('rank', models.PositiveIntegerField(null=True)),
+                ('listed', models.BooleanField(default=False)),
+                ('common', models.BooleanField(default=False)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='assessment.campaign')),
+                ('same_as', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='assessment.pair')),
+                ('settled', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='assessment.judgment')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='judgment',
+            name='pair',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='judgments', to='assessment.pair'),
         ),
         migrations.CreateModel(
             name='Record',
@@ -137,6 +183,21 @@ class Migration(migrations.Migration):
                 ('data', models.TextField()),
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='records', to='assessment.campaign')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('checksum', models.CharField(max_length=64)),
+                ('rules', models.JSONField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('qrels', models.TextField()),
+                ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='assessment.campaign')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
         ),
         migrations.CreateModel(
             name='Run',
@@ -181,8 +242,11 @@ class Migration(migrations.Migration):
                 ('slot', models.PositiveSmallIntegerField(null=True)),
                 ('precedence', models.PositiveIntegerField()),
                 ('shuffle', models.IntegerField(default=0)),
-                ('state', models.PositiveSmallIntegerField(choices=[(0, 'Open'), (1, 'Leased'), (2, 'Graded'), (3, 'Flagged'), (4, 'Withdrawn')], default=0)),
+                ('state', models.PositiveSmallIntegerField(choices=[(0, 'Open'), (1, 'Leased'), (2, 'Graded'), (3, 'Flagged'), (4, 'Withdrawn'), (5, 'Assigned'), (6, 'Stale')], default=0)),
                 ('turn', models.BigIntegerField(default=0)),
+                ('purpose', models.CharField(blank=True, choices=[('practice', 'Practice'), ('common', 'Common'), ('repeat', 'Repeat')], max_length=8)),
+                ('not_before', models.FloatField(default=0)),
+                ('parked', models.BooleanField(default=False)),
                 ('assessor', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='tasks', to='assessment.assessor')),
                 ('batch', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='tasks', to='assessment.batch')),
                 ('judgment', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='assessment.judgment')),
@@ -195,6 +259,17 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='history', to='assessment.task'),
         ),
         migrations.CreateModel(
+            name='Token',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to='assessment.campaign')),
+                ('lead', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Topic',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -203,6 +278,7 @@ class Migration(migrations.Migration):
                 ('narratives', models.JSONField(default=dict)),
                 ('revision', models.PositiveIntegerField(default=1)),
                 ('key', models.TextField()),
+                ('meaning_since', models.PositiveIntegerField(default=0)),
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='topics', to='assessment.campaign')),
             ],
             options={
@@ -217,6 +293,7 @@ class Migration(migrations.Migration):
                 ('descriptions', models.JSONField(default=dict)),
                 ('narratives', models.JSONField(default=dict)),
                 ('revision', models.PositiveIntegerField(default=1)),
+                ('meaning_changed', models.BooleanField(default=False)),
                 ('replaced_at', models.DateTimeField(auto_now_add=True)),
                 ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='earlier', to='assessment.topic')),
             ],
@@ -258,6 +335,15 @@ class Migration(migrations.Migration):
             name='topic',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic'),
         ),
+        migrations.CreateModel(
+            name='UploadPart',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('path', models.TextField()),
+                ('data', models.BinaryField()),
+                ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='assessment.job')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='assessor',
             constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='assessor_once'),
@@ -269,6 +355,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='record',
             constraint=models.UniqueConstraint(fields=('campaign', 'key'), name='record_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='release',
+            constraint=models.UniqueConstraint(fields=('campaign', 'number'), name='release_once'),
         ),
         migrations.AddConstraint(
             model_name='run',
@@ -292,7 +382,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='task',
-            index=models.Index(fields=['assessor', 'state'], name='held_by_assessor'),
+            index=models.Index(fields=['assessor', 'state', 'turn'], name='held_by_assessor'),
         ),
         migrations.AddConstraint(
             model_name='task',
@@ -304,7 +394,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='task',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('assessor', None), ('state__in', [0, 4])), models.Q(('assessor__isnull', False), ('state__in', [1, 2, 3])), _connector='OR'), name='held_by_someone'),
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('assessor', None), ('state__in', [0, 4])), models.Q(('assessor__isnull', False), ('state__in', [1, 2, 3, 5, 6])), _connector='OR'), name='held_by_someone'),
         ),
         migrations.AddIndex(
             model_name='judgment',
@@ -316,7 +406,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='judgment',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('grade__isnull', False), ('kind', 'grade')), models.Q(models.Q(('kind', 'grade'), _negated=True), ('grade', None)), _connector='OR'), name='only_grades_have_a_grade'),
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('grade__isnull', False), ('kind__in', ['grade', 'adjudication'])), models.Q(('grade', None), ('kind__in', ['skip', 'flag', 'reopening'])), _connector='OR'), name='only_grades_have_a_grade'),
         ),
         migrations.AddConstraint(
             model_name='topic',

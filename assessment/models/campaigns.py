@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 
+from pooling.duplicates import publications
 from pooling.scales import Level
 
 
@@ -13,6 +14,12 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
 
 
 class Campaign(models.Model):
+    class State(models.TextChoices):
+        SETUP = "setup"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
     slug = models.SlugField(unique=True)
     name = models.TextField()
     languages = models.JSONField()
@@ -22,6 +29,12 @@ class Campaign(models.Model):
     depth = models.PositiveIntegerField(default=10)
     judgments_per_pair = models.PositiveSmallIntegerField(default=1)
     double_share = models.FloatField(default=0.1)
+    practice_size = models.PositiveIntegerField(default=0)
+    common_size = models.PositiveIntegerField(default=0)
+    repeat_size = models.PositiveIntegerField(default=0)
+    shared_language = models.CharField(max_length=8, default="en")  # Of the common set, and of machine translations.
+    common_translated = models.BooleanField(default=False)  # The common set is machine translations, not originals.
+    wording = models.PositiveIntegerField(default=0)  # Counts changes to topics, so that open pages notice them.
     leads = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="led_campaigns")
 
     objects = CampaignQuerySet.as_manager()
@@ -43,8 +56,12 @@ class Campaign(models.Model):
         return self.grades[1]
 
     def readers(self) -> Counter[str]:
-        """How many assessors read each language."""
-        return Counter(code for codes in self.assessors.values_list("languages", flat=True) for code in codes)
+        """How many of the assessors at work read each language."""
+        return Counter(code for codes in self.assessors.working().values_list("languages", flat=True) for code in codes)
+
+    def publications(self) -> dict[str, str]:
+        """For each id among the confirmed duplicates, the id that its publication goes by."""
+        return publications(self.duplicates.filter(state="confirmed").values_list("keys", flat=True))
 
 
 class Import(models.Model):

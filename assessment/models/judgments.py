@@ -14,6 +14,7 @@ class Judgment(models.Model):
         GRADE = "grade"
         SKIP = "skip"
         FLAG = "flag"
+        ADJUDICATION = "adjudication"
         REOPENING = "reopening"
 
     class Flag(models.TextChoices):
@@ -43,7 +44,8 @@ class Judgment(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["pair", "assessor", "key"], name="judgment_once"),
             models.CheckConstraint(
-                condition=Q(kind="grade", grade__isnull=False) | (~Q(kind="grade") & Q(grade=None)),
+                condition=Q(kind__in=["grade", "adjudication"], grade__isnull=False)
+                | Q(kind__in=["skip", "flag", "reopening"], grade=None),
                 name="only_grades_have_a_grade",
             ),
         ]

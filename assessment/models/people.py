@@ -10,14 +10,26 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
+class AssessorQuerySet(models.QuerySet["Assessor"]):
+    def working(self) -> "AssessorQuerySet":
+        return self.filter(status=Assessor.Status.ACTIVE, excluded=False).exclude(languages=[])
+
+
 class Assessor(models.Model):
     """A source of grades in one campaign: a person, with or without an account, or a model."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        REMOVED = "removed"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assessors", db_index=False)
     name = models.TextField()
     is_model = models.BooleanField(default=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="assessors")
     languages = models.JSONField(default=list)  # The native one first. Empty for those known only from a file.
+    status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
+    excluded = models.BooleanField(default=False)  # From the qrels.
     handed_back = models.JSONField(default=list)  # Primary keys of topics.
     # Signs this assessor's tickets. It lives here so that unsent grades outlast a change of the site's key.
     secret = models.CharField(max_length=32, default=new_secret)
@@ -26,6 +38,8 @@ class Assessor(models.Model):
     seen_at = models.FloatField(default=0)  # Seconds since 1970.
     # Running totals, so that progress costs the same in any pool. `workflows.tallies` can count them anew.
     tally = models.JSONField(default=dict)
+
+    objects = AssessorQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -34,3 +34,23 @@ class Record(models.Model):
         for name, texts in json.loads(translations).items() if translations else ():
             record.add_machine_translations(name, texts)
         return record.relabelled(language) if corrected else record
+
+
+class Duplicate(models.Model):
+    """Ids that seem to be one publication. Nothing follows until the lead confirms it."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed"
+        CONFIRMED = "confirmed"
+        REJECTED = "rejected"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="duplicates")
+    keys = models.JSONField()
+    reason = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return " = ".join(self.keys)

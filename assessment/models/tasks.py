@@ -1,16 +1,21 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from assessment.models.campaigns import Campaign
 from assessment.models.people import Assessor
 from assessment.models.topics import Topic
 
 POOLED = Q(rank__isnull=False) | Q(listed=True)
+ADJUDICATED = Q(settled__revision__gte=F("topic__meaning_since"))
 
 
 class PairQuerySet(models.QuerySet["Pair"]):
     def pooled(self) -> "PairQuerySet":
         return self.filter(POOLED)
+
+    def adjudicated(self) -> "PairQuerySet":
+        """Under the topic's present meaning."""
+        return self.filter(ADJUDICATED)
 
 
 class Pair(models.Model):
@@ -20,6 +25,10 @@ class Pair(models.Model):
     language = models.CharField(max_length=8, blank=True)  # The record's; empty while that is missing.
     rank = models.PositiveIntegerField(null=True)  # The best one within the pool's depth.
     listed = models.BooleanField(default=False)  # It came in a ready-made pool.
+    common = models.BooleanField(default=False)  # Everyone judges it.
+    # The pair that is judged in its place, because both records are one publication.
+    same_as = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+", db_index=False)
+    settled = models.ForeignKey("Judgment", models.PROTECT, null=True, related_name="+", db_index=False)
 
     objects = PairQuerySet.as_manager()
 
@@ -56,6 +65,10 @@ class TaskQuerySet(models.QuerySet["Task"]):
     def graded(self) -> "TaskQuerySet":
         return self.filter(state=Task.State.GRADED)
 
+    def counted(self) -> "TaskQuerySet":
+        """The grades that make the qrels."""
+        return self.main().graded().filter(assessor__excluded=False)
+
     def release(self) -> int:
         return self.update(state=Task.State.OPEN, assessor=None, judgment=None)
 
@@ -67,6 +80,13 @@ class Task(models.Model):
         GRADED = 2
         FLAGGED = 3  # As a broken record; it waits for the lead.
         WITHDRAWN = 4  # No longer wanted. It stays, since a grade for it may still arrive.
+        ASSIGNED = 5  # To one assessor, for a round.
+        STALE = 6  # Graded before the topic's meaning changed; its assessor is asked again.
+
+    class Purpose(models.TextChoices):
+        PRACTICE = "practice"
+        COMMON = "common"
+        REPEAT = "repeat"
 
     class Round(models.TextChoices):
         MAIN = "main"
@@ -74,6 +94,8 @@ class Task(models.Model):
         REPEAT = "repeat"
 
     UNFINISHED = (State.OPEN, State.LEASED)
+    PERSONAL = (State.ASSIGNED, State.STALE)
+    SET_ASIDE, NOT_YET = -1, 1e18  # Values of `not_before`: skipped, and waiting for the first sighting.
     # Between two middle grades the lowest precedence wins: planned slots, then surplus, then imports by lot.
     SURPLUS_PRECEDENCE = 100
     IMPORTED_PRECEDENCE = 1000
@@ -89,6 +111,9 @@ class Task(models.Model):
     state = models.PositiveSmallIntegerField(choices=State, default=State.OPEN)
     assessor = models.ForeignKey(Assessor, models.PROTECT, null=True, related_name="tasks", db_index=False)
     turn = models.BigIntegerField(default=0)  # Orders an assessor's leases.
+    purpose = models.CharField(max_length=8, choices=Purpose, blank=True)
+    not_before = models.FloatField(default=0)  # Seconds since 1970.
+    parked = models.BooleanField(default=False)  # A personal task whose assessor cannot do it now.
     judgment = models.ForeignKey("Judgment", models.PROTECT, null=True, related_name="+", db_index=False)
 
     objects = TaskQuerySet.as_manager()
@@ -98,13 +123,13 @@ class Task(models.Model):
             models.UniqueConstraint(fields=["pair", "slot", "round", "rendition"], name="slot_once"),
             models.UniqueConstraint(fields=["pair", "assessor", "round", "rendition"], name="one_task_per_assessor"),
             models.CheckConstraint(
-                condition=Q(state__in=[0, 4], assessor=None) | Q(state__in=[1, 2, 3], assessor__isnull=False),
+                condition=Q(state__in=[0, 4], assessor=None) | Q(state__in=[1, 2, 3, 5, 6], assessor__isnull=False),
                 name="held_by_someone",
             ),
         ]
         indexes = [
             models.Index(fields=["batch", "state", "shuffle"], name="next_in_batch"),
-            models.Index(fields=["assessor", "state"], name="held_by_assessor"),
+            models.Index(fields=["assessor", "state", "turn"], name="held_by_assessor"),
         ]
 
     def __str__(self) -> str:

@@ -19,6 +19,7 @@ class Wording(models.Model):
 class Topic(Wording):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics", db_index=False)
     key = models.TextField()
+    meaning_since = models.PositiveIntegerField(default=0)  # Grades given under an earlier revision are stale.
 
     class Meta:
         ordering = ["id"]
@@ -36,6 +37,7 @@ class Revision(Wording):
     """An earlier wording, which older judgments refer to."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="earlier", db_index=False)
+    meaning_changed = models.BooleanField(default=False)  # By what replaced it.
     replaced_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -17,7 +17,8 @@ from pooling.reading.markup import one_line, paragraphs
 from pooling.reading.query_words import query_words
 
 _CONTENT = """
-    SELECT task.id, task.state, task.rendition, record.data, record.translations, record.language, record.corrected,
+    SELECT task.id, task.state, task.round, task.not_before, task.rendition,
+        record.data, record.translations, record.language, record.corrected,
         topic.id, topic.key, topic.revision, topic.queries, topic.descriptions, topic.narratives
     FROM assessment_task task
     JOIN assessment_pair pair ON pair.id = task.pair_id
@@ -55,6 +56,8 @@ class Card(NamedTuple):
     source: str
     further: list[tuple[str, str]]
     set_aside: bool  # Skipped earlier, and so shown without a lease.
+    practice: bool
+    stale: bool
     note: str  # From the assessor's earlier answer.
     own: Judgment | None = None  # The assessor's last word on it.
 
@@ -68,9 +71,12 @@ def _topic(pk: int, key: str, revision: int, *texts: str) -> ShownTopic:
     return ShownTopic(pk, key, revision, *map(json.loads, texts))
 
 
-def _card(assessor: Assessor, task_id: int, state: int, rendition: str, *row: Any) -> Card:
+def _card(
+    assessor: Assessor, task_id: int, state: int, task_round: str, not_before: float, rendition: str, *row: Any
+) -> Card:
     record = Record.content_of(*row[:4])
     topic = _topic(*row[4:])
+    set_aside = state == Task.State.OPEN or (state in Task.PERSONAL and not_before == Task.SET_ASIDE)
     campaign = assessor.campaign
     language = rendition or record.shown_language
 
@@ -101,13 +107,19 @@ def _card(assessor: Assessor, task_id: int, state: int, rendition: str, *row: An
         authors=marked(as_text(further.get("authors")), language),
         source=source if year in source else " · ".join(filter(None, [source, year])),
         further=[(name, text) for name in campaign.shown_fields if (text := as_text(further.get(name)))],
-        set_aside=state == Task.State.OPEN,
-        note=_last_note(assessor, task_id) if state == Task.State.OPEN else "",
+        set_aside=set_aside,
+        practice=task_round == Task.Round.PRACTICE,
+        stale=state == Task.State.STALE,
+        note=_last_note(assessor, task_id) if set_aside else "",
     )
 
 
 def _last_note(assessor: Assessor, task_id: int) -> str:
-    notes = assessor.judgments.filter(pair__tasks=task_id).order_by("id").values_list("note", flat=True)
+    notes = (
+        assessor.judgments.filter(pair__tasks=task_id, kind=Judgment.Kind.SKIP)
+        .order_by("id")
+        .values_list("note", flat=True)
+    )
     return notes.last() or ""
 
 

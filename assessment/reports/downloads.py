@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from assessment.models import Campaign
-from assessment.reports import exports, grades, progress
+from assessment.reports import agreement, exports, grades, progress
 from pooling.errors import InputError, count, quote
 from pooling.formats import beir
 from pooling.formats.judgments import qrels_text
@@ -30,6 +30,8 @@ class Choices:
     assessor: str = ""
     language: str = ""
     per_query_language: bool = False
+    by_publication: bool = False
+    release: int | None = None
     pseudonyms: bool = False
     pooled_only: bool = False
     query_set: str = ""
@@ -42,6 +44,12 @@ class Download(NamedTuple):
 
 
 def download(campaign: Campaign, what: str, choices: Choices) -> Download:
+    if choices.release is not None:
+        if choices != Choices(release=choices.release):
+            raise InputError("A release is frozen, so it takes no other option.")
+        if not (release := campaign.releases.filter(number=choices.release).first()):
+            raise InputError(f"There is no release {choices.release}; the campaign has {campaign.releases.count()}.")
+        return Download([(f"{release}.qrels", [release.qrels])], [*release.rules, f"SHA-256: {release.checksum}"])
     if what in ("qrels", "beir"):
         return _with_qrels(campaign, what, choices)
     if what == "records":
@@ -49,7 +57,7 @@ def download(campaign: Campaign, what: str, choices: Choices) -> Download:
             [(f"{campaign.slug}-records.jsonl", map(json_line, exports.records(campaign, choices.pooled_only)))], []
         )
     if what == "runs" and not choices.format:
-        runs = exports.chosen_runs(campaign, choices.query_set, choices.run)
+        runs = exports.chosen_runs(campaign, choices.query_set, choices.run, choices.by_publication)
         return Download(_distinct((f"{run.name}.run", trec_lines(run)) for run in runs), [])
     form = choices.format or "csv"
     return Download([(f"{campaign.slug}-{what}.{form}", [render(_table(campaign, what, choices), form)])], [])
@@ -57,7 +65,11 @@ def download(campaign: Campaign, what: str, choices: Choices) -> Download:
 
 def _table(campaign: Campaign, what: str, choices: Choices) -> pd.DataFrame:
     if what == "runs":
-        return run_table(exports.chosen_runs(campaign, choices.query_set, choices.run))
+        return run_table(exports.chosen_runs(campaign, choices.query_set, choices.run, choices.by_publication))
+    if what == "agreement":
+        return agreement.table(campaign)
+    if what == "progress":
+        return progress.Progress(campaign).by_language()
     if what == "topics":
         if choices.query_set not in ("", ORIGINAL_QUERIES):
             raise InputError(f"The campaign holds no queries of the set {quote(choices.query_set)}.")
@@ -80,7 +92,7 @@ def _distinct(files: Iterable[File]) -> Iterator[File]:
 
 def _with_qrels(campaign: Campaign, what: str, choices: Choices) -> Download:
     threshold = campaign.threshold if choices.binary and choices.threshold is None else choices.threshold
-    qrels = grades.final(campaign, choices.rule, choices.assessor, choices.language, threshold)
+    qrels = grades.final(campaign, choices.rule, choices.assessor, choices.language, threshold, choices.by_publication)
     notes = [f"{count(len(qrels), 'pair')} with a grade.", *progress.provisional(campaign)]
     if disputed := int(qrels["disputed"].sum()):
         notes.insert(1, f"Assessors disagree on {disputed:,} that nobody settled; the rule '{choices.rule}' decided.")

@@ -8,7 +8,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q
 
 from assessment.models import Campaign, Judgment, ResultList
 from assessment.reports.grades import frame, standing
-from pooling import runs
+from pooling import duplicates, runs
 from pooling.errors import InputError, quote, some
 from pooling.formats.topics import topic_table
 from pooling.pools import lot
@@ -28,7 +28,9 @@ def records(campaign: Campaign, pooled_only: bool = False) -> Iterator[Record]:
     return (record.content for record in stored.iterator())
 
 
-def chosen_runs(campaign: Campaign, query_set: str = "", name: str = "") -> Iterator[runs.Run]:
+def chosen_runs(
+    campaign: Campaign, query_set: str = "", name: str = "", by_publication: bool = False
+) -> Iterator[runs.Run]:
     chosen = campaign.runs.all()
     for field, value in (("query_set", query_set), ("name", name)):
         if value and not (chosen := chosen.filter(**{field: value})).exists():
@@ -36,7 +38,14 @@ def chosen_runs(campaign: Campaign, query_set: str = "", name: str = "") -> Iter
             raise InputError(
                 f"No run has the {field.replace('_', ' ')} {quote(value)}. There is {some(known) or 'none'}."
             )
-    return (run.load() for run in chosen)
+    publication = campaign.publications() if by_publication else {}
+    return (_by_publication(run.load(), publication) for run in chosen)
+
+
+def _by_publication(run: runs.Run, publication: dict[str, str]) -> runs.Run:
+    if publication:
+        run.lists = {topic: duplicates.by_publication(found, publication) for topic, found in run.lists.items()}
+    return run
 
 
 def searches(campaign: Campaign) -> pd.DataFrame:
@@ -65,7 +74,7 @@ def judgments(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
 
 
 def history(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
-    """Every grade, skip, flag and reopening, in the order of arrival."""
+    """Every grade, skip, flag, adjudication and reopening, in the order of arrival."""
     events = Judgment.objects.filter(pair__campaign=campaign).order_by("id")
     stands = Q(task__judgment=F("id"), task__judgment__isnull=False)
     rows = frame(

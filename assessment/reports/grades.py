@@ -31,9 +31,10 @@ def standing(campaign: Campaign, **more: str) -> pd.DataFrame:
         task_round="round",
         rendition="rendition",
         precedence="precedence",
+        excluded="assessor__excluded",
         **more,
     )
-    return grades.astype({"grade": int, "by_model": bool, "precedence": int})
+    return grades.astype({"grade": int, "by_model": bool, "excluded": bool, "precedence": int})
 
 
 def on_originals(grades: pd.DataFrame) -> pd.DataFrame:
@@ -41,17 +42,27 @@ def on_originals(grades: pd.DataFrame) -> pd.DataFrame:
 
 
 def final(
-    campaign: Campaign, rule: str = "median", assessor: str = "", language: str = "", threshold: int | None = None
+    campaign: Campaign,
+    rule: str = "median",
+    assessor: str = "",
+    language: str = "",
+    threshold: int | None = None,
+    by_publication: bool = False,
 ) -> pd.DataFrame:
     """The qrels. Naming an `assessor` is the one way to a model's labels."""
     grades = on_originals(standing(campaign))
     if assessor and not campaign.assessors.filter(name=assessor).exists():
         names = campaign.assessors.values_list("name", flat=True)
         raise InputError(f"There is no assessor {quote(assessor)}. There is {some(names, 10) or 'none'}.")
-    grades = grades[grades["assessor"] == assessor if assessor else ~grades["by_model"]]
+    grades = grades[grades["assessor"] == assessor if assessor else ~(grades["by_model"] | grades["excluded"])]
+    settled = frame(campaign.pairs.adjudicated(), topic="topic__key", record="record", grade="settled__grade")
+    publication = campaign.publications()
+    merged = qrels.final_grades(grades, rule, settled[:0] if assessor else settled, publication)
+    if not by_publication:
+        merged = qrels.under_each_id(merged, publication)
     if language:
-        grades = grades[grades["language"] == languages.resolve(language)]
-    merged = qrels.merge(grades, rule)
+        in_language = campaign.records.filter(language=languages.resolve(language)).values_list("key", flat=True)
+        merged = merged[merged["record"].isin(set(in_language))]
     if threshold is None:
         return merged
     return merged.assign(grade=(merged["grade"] >= check_threshold(campaign, threshold)).astype(int))

@@ -3,16 +3,18 @@
 from functools import cached_property
 
 import pandas as pd
-from django.db.models import Count, Exists, Max, OuterRef, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Q, Sum
+from django.db.models.functions import Coalesce
 
 from assessment.models import Campaign, Task
+from assessment.models.tasks import ADJUDICATED
 from assessment.reports.grades import frame
 from pooling import languages
 from pooling.errors import count
 from pooling.pools import PAIRS_PER_HOUR
 
 _COUNTS = ["pairs", "judged", "open_tasks"]
-_JUDGED = Exists(Task.objects.main().graded().filter(pair=OuterRef("id")))
+_JUDGED = Q(Exists(Task.objects.counted().filter(pair=Coalesce(OuterRef("same_as"), OuterRef("id"))))) | ADJUDICATED
 
 
 class Progress:
@@ -28,6 +30,9 @@ class Progress:
         cells = frame(pairs, topic="topic", language="language", pairs="n", judged="judged")
         batches = self.campaign.batches.values_list("topic", "language").annotate(Sum("remaining"))
         left = {(topic, language): tasks for topic, language, tasks in batches}
+        personal = Task.objects.filter(assessor__campaign=self.campaign, state__in=Task.PERSONAL, parked=False)
+        for topic, language, tasks in personal.values_list("pair__topic", "pair__language").annotate(Count("id")):
+            left[topic, language] = left.get((topic, language), 0) + tasks
         cells["open_tasks"] = [left.get(key, 0) for key in zip(cells["topic"], cells["language"], strict=True)]
         return cells.astype(dict.fromkeys(_COUNTS, int))
 
@@ -111,7 +116,7 @@ class Progress:
         return lines + self._handed_back()
 
     def _handed_back(self) -> list[str]:
-        assessors = list(self.campaign.assessors.all())
+        assessors = list(self.campaign.assessors.working())
         returned = {topic for assessor in assessors for topic in assessor.handed_back}
         stuck = self.campaign.batches.filter(topic__in=returned, remaining__gt=0).order_by("topic", "language")
         lines = []

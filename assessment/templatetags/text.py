@@ -51,7 +51,7 @@ def wording(text: str) -> str:
 
 @register.filter
 def answer_label(answer: Judgment, campaign: Campaign) -> str:
-    if answer.kind == Judgment.Kind.GRADE:
+    if answer.grade is not None:
         return wording(next(level.label for level in campaign.scale if level.grade == answer.grade))
     flags: dict[str, str] = {
         Judgment.Flag.WRONG_LANGUAGE: gettext("Wrong language"),
@@ -87,13 +87,15 @@ def beside(first: Sequence[Any], second: Sequence[Any]) -> list[tuple[Any, Any]]
 
 
 @register.simple_tag
-def query_for(topic: Topic, assessor: Assessor) -> SafeString:
-    code = languages.first_of(assessor.languages, topic.queries)
+def query_for(topic: Topic, reader: Assessor | Campaign) -> SafeString:
+    code = languages.first_of(reader.languages, topic.queries)
     return format_html("<span {}>{}</span>", lang(code), topic.queries[code])
 
 
 @register.simple_tag
-def topic_for(topic: ShownTopic, assessor: Assessor) -> SafeString:
+def topic_for(topic: ShownTopic | Topic, assessor: Assessor) -> SafeString:
+    if isinstance(topic, Topic):  # A row is equal to itself under any wording, so it cannot key the cache.
+        topic = ShownTopic(topic.id, topic.key, topic.revision, topic.queries, topic.descriptions, topic.narratives)
     return _topic_html(topic, (*assessor.languages, *assessor.campaign.languages), get_language())
 
 

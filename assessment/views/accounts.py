@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from assessment.forms.accounts import PasswordForm, SignInForm
-from assessment.models import Campaign
+from assessment.models import Assessor, Campaign
 from assessment.views.access import speak
 from assessment.workflows import people
 from assessment.workflows.transactions import writing
@@ -26,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = request.user
     if not user.is_authenticated:
         return render(request, "accounts/sign_in.html", {"form": SignInForm()})
-    roles = list(user.assessors.select_related("campaign"))
+    roles = list(user.assessors.exclude(status=Assessor.Status.REMOVED).select_related("campaign"))
     led = list(Campaign.objects.led_by(user).order_by("name"))
     speak(request, roles[0].languages if roles else [])
     return render(request, "accounts/home.html", {"roles": roles, "led": led})

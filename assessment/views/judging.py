@@ -102,9 +102,14 @@ def _answer_script(request: HttpRequest, assessor: Assessor) -> HttpResponse:
     sitting = exchange(assessor, answers)
 
     have = {ticket.partition(".")[0] for ticket in request.POST.get("have", "").split()}
+    wording = str(assessor.campaign.wording)
+    if request.POST.get("wording", wording) != wording:
+        have = set()  # A topic was edited since those cards were sent.
     deck = cards(assessor, [task for task in sitting.tasks if str(task) not in have])
     response = HttpResponse(render_to_string("judging/dealt.html", _context(assessor, sitting, deck)))
-    return trigger_client_event(response, "dealt", {"hand": sitting.tasks, "refused": refused}, after="swap")
+    return trigger_client_event(
+        response, "dealt", {"hand": sitting.tasks, "refused": refused, "wording": wording}, after="swap"
+    )
 
 
 def _context(assessor: Assessor, sitting: Sitting, deck: object) -> dict[str, Any]:

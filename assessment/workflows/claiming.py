@@ -10,14 +10,23 @@ from assessment.models import Assessor, Batch, Judgment, Task, sql
 
 State = Task.State
 
+HAND_SIZE = 8
 LEASE_SECONDS = 30 * 60  # Of an assessor's silence, after which others may take what they hold.
 
-_HELD = f"SELECT id FROM assessment_task WHERE assessor_id = %s AND state = {State.LEASED} ORDER BY turn, id"
-# Open tasks of a batch on pairs that the assessor has neither answered nor holds in another slot.
+# What is due comes in the order of turns: the rounds, then stale grades, then leases.
+_HELD = f"""
+    SELECT id FROM assessment_task
+    WHERE assessor_id = %s AND state IN ({State.LEASED}, {State.ASSIGNED}, {State.STALE})
+    AND (state = {State.LEASED} OR (NOT parked AND not_before BETWEEN 0 AND %s)) ORDER BY turn, id LIMIT {HAND_SIZE}"""
+# Open tasks of a batch, on pairs whose original the assessor has neither answered nor holds in the main round.
 _FRESH = f"""
     SELECT id FROM assessment_task task WHERE batch_id = %s AND state = {State.OPEN}
-    AND NOT EXISTS (SELECT 1 FROM assessment_task own WHERE own.pair_id = task.pair_id AND own.assessor_id = %s)
-    AND NOT EXISTS (SELECT 1 FROM assessment_judgment old WHERE old.pair_id = task.pair_id AND old.assessor_id = %s)
+    AND NOT EXISTS (
+        SELECT 1 FROM assessment_task own WHERE own.pair_id = task.pair_id
+        AND own.round = task.round AND own.rendition = task.rendition
+        AND (own.assessor_id = %s OR EXISTS (
+            SELECT 1 FROM assessment_judgment old
+            WHERE old.pair_id = own.pair_id AND old.assessor_id = %s AND old.task_id = own.id)))
     ORDER BY shuffle LIMIT %s"""
 _LEASE = f"""
     UPDATE assessment_task SET state = {State.LEASED}, assessor_id = %s, turn = %s
@@ -37,7 +46,7 @@ class Colleague(NamedTuple):
 
 def deal(assessor: Assessor, colleagues: Sequence[Colleague], size: int) -> list[int]:
     """The tasks to show, in order: those the assessor holds, topped up to `size`. To be called inside `writing`."""
-    hand = [task_id for (task_id,) in sql.rows(_HELD, assessor.id)]
+    hand = [task_id for (task_id,) in sql.rows(_HELD, assessor.id, time.time())]
     turn = time.time_ns()
     while len(hand) < size:
         for task_id in _fresh(assessor, assessor.batch_id, size - len(hand)):
@@ -86,15 +95,18 @@ def _move_on(assessor: Assessor, colleagues: Sequence[Colleague]) -> bool:
 
 def _set_aside(assessor: Assessor) -> list[int]:
     """What the assessor skipped, oldest first. It is shown without a lease, so that others can still take it."""
-    passed = assessor.judgments.filter(kind__in=[Judgment.Kind.SKIP, Judgment.Kind.FLAG])
+    answers = assessor.judgments.filter(task__round=Task.Round.MAIN, task__rendition="")
+    passed = answers.filter(kind__in=[Judgment.Kind.SKIP, Judgment.Kind.FLAG])
     last_words: dict[int, str] = {}
     for pair, flag in passed.order_by("id").values_list("pair", "flag"):
         before = last_words.pop(pair, "")
         last_words[pair] = flag or before  # A skip moves the pair to the end, and withdraws no flag.
-    held = Task.objects.filter(pair=OuterRef("pair"), assessor=assessor)
+    held = Task.objects.main().filter(pair=OuterRef("pair"), assessor=assessor)
     waiting = Task.objects.filter(
         ~Exists(held), state=State.OPEN, pair__in=passed.values("pair"), pair__language__in=assessor.languages
     )
     tasks = dict(waiting.exclude(pair__topic__in=assessor.handed_back).order_by("-slot").values_list("pair", "id"))
+    personal = assessor.tasks.filter(state__in=Task.PERSONAL, parked=False, not_before=Task.SET_ASIDE)
     # A flagged pair is here only if it moved to another of their languages, or if the lead reopened it.
-    return [tasks[pair] for pair, flag in last_words.items() if pair in tasks and flag != Judgment.Flag.UNDECIDED]
+    returning = [tasks[pair] for pair, flag in last_words.items() if pair in tasks and flag != Judgment.Flag.UNDECIDED]
+    return [*personal.order_by("turn").values_list("id", flat=True), *returning]

@@ -1,7 +1,6 @@
 """Sending the topics' queries to a system, and keeping its answers as runs."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -9,6 +8,7 @@ from django.utils import timezone
 from assessment.models import Campaign, Harvested, Import, ResultList, Run, System
 from assessment.workflows.campaigns import DEPTH_LIMIT
 from assessment.workflows.fetching import fetch_records
+from assessment.workflows.imports import Watch
 from assessment.workflows.pools import pool_of_runs
 from assessment.workflows.systems import engine_of, save_system
 from assessment.workflows.topics import topic_ids
@@ -18,8 +18,6 @@ from pooling.errors import InputError, count, quote, some
 from pooling.runs import ORIGINAL_QUERIES
 
 _ANSWER = ("topic_id", "hits", "records", "all_ids", "request", "searched_at")
-
-Watch = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
 def harvest(

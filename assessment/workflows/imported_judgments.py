@@ -1,6 +1,7 @@
 """Storing judgments that were made elsewhere."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 
 import pandas as pd
@@ -12,9 +13,8 @@ from assessment.models import Assessor, Campaign, Judgment, Pair, Task
 from assessment.models.bulk import chunks, insert
 from assessment.workflows.planning import count_batches, plan
 from assessment.workflows.pools import find_pairs
-from assessment.workflows.tallies import count_tally
 from assessment.workflows.topics import topic_ids, unknown_topics
-from assessment.workflows.transactions import importing, writing
+from assessment.workflows.transactions import importing, rehearsing
 from pooling.errors import InputError, count, quote, some
 from pooling.formats.judgments import TASK
 from pooling.formats.options import DEFAULTS, Options
@@ -28,6 +28,7 @@ def store_judgments(
     what: str,
     options: Options = DEFAULTS,
     model: bool = False,
+    preview: bool = False,
 ) -> list[str]:
     """A grade that stands anywhere in its task's history is ignored, so importing again undoes no correction."""
     topics = topic_ids(campaign, options)
@@ -38,25 +39,17 @@ def store_judgments(
     kinds = _assessor_kinds(campaign, graded)
 
     stored = changed = 0
-    with importing(campaign, what):
-        with writing(campaign.id):
-            assessors = {
-                name: campaign.assessors.get_or_create(name=name, defaults={"is_model": is_model})[0]
-                for name, is_model in sorted(kinds.items())
-            }
-        grouped: dict[tuple[int, str], list[Any]] = {}
-        for row in graded.itertuples(index=False):
-            grouped.setdefault((topics[str(row.topic)], str(row.record)), []).append(row)
+    grouped: dict[tuple[int, str], list[Any]] = {}
+    for row in graded.itertuples(index=False):
+        grouped.setdefault((topics[str(row.topic)], str(row.record)), []).append(row)
+    with nullcontext() if preview else importing(campaign, what):
         # By pair, so that one transaction holds a task's whole history.
         for keys in chunks(sorted(grouped), 500):
-            with writing(campaign.id):
-                fresh, corrections = _store(campaign, {key: grouped[key] for key in keys}, assessors)
+            with rehearsing(campaign, preview):
+                fresh, corrections = _store(campaign, {key: grouped[key] for key in keys}, _assessors(campaign, kinds))
                 stored, changed = stored + fresh, changed + corrections
-        plan(campaign)
-        for assessor in assessors.values():
-            if assessor.languages:
-                with writing(campaign.id):
-                    count_tally(campaign.assessors.get(id=assessor.id))
+        if not preview:
+            plan(campaign)
 
     report = [
         f"{count(len(graded), 'judgment')} by {some(kinds, 8) or 'nobody'}: "
@@ -72,6 +65,13 @@ def store_judgments(
     if any(kinds.values()):
         report.append("Model labels are kept apart from people's grades, and stay out of the qrels.")
     return report
+
+
+def _assessors(campaign: Campaign, kinds: dict[str, bool]) -> dict[str, Assessor]:
+    known = {assessor.name: assessor for assessor in campaign.assessors.all()}
+    return {
+        name: known.get(name) or campaign.assessors.create(name=name, is_model=kinds[name]) for name in sorted(kinds)
+    }
 
 
 def _checked(file: str, rows: pd.DataFrame, topics: dict[str, int]) -> pd.DataFrame:

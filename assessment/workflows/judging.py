@@ -1,26 +1,32 @@
 """Taking an assessor's answers. Whatever arrives twice, late or from a second tab, the last word stands."""
 
+import time
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 
 from assessment.models import Assessor, Campaign, Judgment, Pair, Task, sql
 from assessment.workflows.planning import count_batches, plan
 from assessment.workflows.records import correct_language
-from assessment.workflows.tallies import add_to_tally, count_tally
+from assessment.workflows.tallies import add_time, add_to_tally, count_tally
 
 Kind, Flag, State = Judgment.Kind, Judgment.Flag, Task.State
+
+REPEAT_AFTER_SECONDS = 24 * 3600
 
 # The tasks that are the same work as the one shown: the same pair, round and rendition.
 _ALIKE = """
     assessment_task shown JOIN assessment_task task
     ON task.pair_id = shown.pair_id AND task.round = shown.round AND task.rendition = shown.rendition"""
 _TASKS = f"""
-    SELECT task.id, task.state, task.assessor_id, task.batch_id, pair.id, pair.record, pair.language
+    SELECT task.id, task.state, task.assessor_id, task.batch_id, pair.id, pair.record, pair.language,
+        CASE WHEN task.round = 'main' AND task.rendition = '' THEN topic.meaning_since ELSE 0 END
     FROM {_ALIKE} JOIN assessment_pair pair ON pair.id = shown.pair_id
+    JOIN assessment_topic topic ON topic.id = pair.topic_id
     WHERE shown.id = %s ORDER BY task.slot"""
 _EARLIER = f"""
     SELECT old.key, old.sequence, old.kind, old.grade, old.note, old.language
@@ -58,6 +64,7 @@ class _Task(NamedTuple):
     pair_id: int
     record: str
     language: str
+    meaning_since: int
 
 
 class _Earlier(NamedTuple):
@@ -95,11 +102,9 @@ def take_answer(assessor: Assessor, answer: Answer) -> None:
     if overtaken:
         return
     if task and finishes:
-        state = State.GRADED if answer.kind == Kind.GRADE else State.FLAGGED
-        sql.change(_FINISH, state.value, assessor.id, task.pair_id, assessor.id, task.id)
-        if task.state in Task.UNFINISHED:
-            sql.change(_COUNT_DOWN, task.batch_id)
-            add_to_tally(assessor, task.language, answer.seconds)
+        _finish(assessor, task, answer)
+    elif task and is_skip and task.state in Task.PERSONAL:
+        Task.objects.filter(id=task.id).update(not_before=Task.SET_ASIDE, turn=time.time_ns())
     elif task and task.state == State.LEASED:
         Task.objects.filter(id=task.id).release()
     elif task and not is_skip:  # Skipping past one's own grade keeps it; flagging takes it back.
@@ -109,6 +114,24 @@ def take_answer(assessor: Assessor, answer: Answer) -> None:
     elif not is_skip and (said := next((old.language for old in reversed(earlier) if old.kind != Kind.SKIP), "")):
         _take_back_language(assessor, shown, said)
     if answer.flag or any(old.kind == Kind.FLAG for old in earlier):
+        count_tally(assessor)
+
+
+def _finish(assessor: Assessor, task: _Task, answer: Answer) -> None:
+    state = State.GRADED if answer.kind == Kind.GRADE else State.FLAGGED
+    if state == State.GRADED and answer.revision < task.meaning_since:
+        state = State.STALE  # The page still showed the topic's earlier meaning.
+    sql.change(_FINISH, state.value, assessor.id, task.pair_id, assessor.id, task.id)
+    if task.state in Task.UNFINISHED:
+        sql.change(_COUNT_DOWN, task.batch_id)
+    if task.state not in (State.GRADED, State.FLAGGED):
+        add_time(assessor, answer.seconds)
+    if task.state == State.ASSIGNED:
+        second_sighting = assessor.tasks.filter(pair=task.pair_id, not_before=Task.NOT_YET)
+        second_sighting.update(not_before=time.time() + REPEAT_AFTER_SECONDS)
+    if task.state in Task.UNFINISHED and task.batch_id and state != State.STALE:
+        add_to_tally(assessor, task.language)
+    elif task.state != state:
         count_tally(assessor)
 
 
@@ -136,6 +159,8 @@ def _surplus(shown: _Task, assessor: Assessor) -> _Task:
 
 def reopen(campaign: Campaign, task: Task) -> None:
     """Take back a finished task. Planning then decides whether the pair needs it done again."""
-    Task.objects.filter(id=task.id).update(state=State.WITHDRAWN, assessor=None, judgment=None)
+    # Without its first sighting, a second would wait for ever.
+    twin = Q(pair=task.pair_id, assessor=task.assessor_id, not_before=Task.NOT_YET)
+    Task.objects.filter(Q(id=task.id) | twin).update(state=State.WITHDRAWN, assessor=None, judgment=None, not_before=0)
     count_batches([task.batch_id])
     plan(campaign, Pair.objects.filter(id=task.pair_id))

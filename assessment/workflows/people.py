@@ -29,16 +29,19 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
         assessor, _ = campaign.assessors.get_or_create(name=name)
         if assessor.is_model:
             raise InputError(f"{quote(name)} is a model in this campaign. Choose another name.")
-        if assessor.languages != list(languages):
+        if assessor.languages != list(languages) or assessor.status == Assessor.Status.REMOVED:
             assessor.languages, assessor.batch = list(languages), None
-            assessor.save(update_fields=["languages", "batch"])
+            assessor.status = Assessor.Status.ACTIVE if assessor.status == Assessor.Status.REMOVED else assessor.status
+            assessor.save(update_fields=["languages", "batch", "status"])
             assessor.tasks.filter(state=Task.State.LEASED).release()
             Batch.objects.filter(campaign=campaign, owner=assessor).update(owner=None)
         after = campaign.readers()
     # Pairs are judged twice only where two people read their language.
     what = f"add_assessor {name}"
     crossed = any((before[code] > 1) != (after[code] > 1) for code in before | after)
-    if crossed or campaign.unfinished_imports.filter(what=what).exists():
+    has_rounds = campaign.practice_size or campaign.common_size or campaign.repeat_size
+    personal = assessor.tasks.filter(state__in=Task.PERSONAL)
+    if crossed or has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists():
         with importing(campaign, what):
             plan(campaign)
     return assessor
@@ -66,7 +69,7 @@ def _invite(name: str, campaign: Campaign | None, assessor: Assessor | None, iss
         earlier = Invitation.objects.filter(name=name, campaign=campaign, assessor=assessor)
         earlier.delete()
         Invitation.objects.create(
-            digest=_digest(token),
+            digest=digest_of(token),
             name=name,
             campaign=campaign,
             assessor=assessor,
@@ -76,7 +79,7 @@ def _invite(name: str, campaign: Campaign | None, assessor: Assessor | None, iss
     return token
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
@@ -89,7 +92,7 @@ def _may_reset(issuer: User | None, account: User | None) -> bool:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    invitation = Invitation.objects.filter(digest=_digest(token), expires_at__gt=timezone.now()).first()
+    invitation = Invitation.objects.filter(digest=digest_of(token), expires_at__gt=timezone.now()).first()
     return invitation if invitation and _may_reset(invitation.issued_by, account_of(invitation)) else None
 
 

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from assessment.models import Batch, Campaign, Pair, Record, Task
 from assessment.models.bulk import CHUNK, chunks, insert
-from assessment.models.tasks import PairQuerySet
+from assessment.models.tasks import POOLED, PairQuerySet
+from assessment.workflows.duplicates import mark_repeats
+from assessment.workflows.rounds import assign_rounds
+from assessment.workflows.tallies import count_tallies
 from assessment.workflows.transactions import writing
 from pooling.pools import lot
 
@@ -21,12 +24,18 @@ class _Slot(NamedTuple):
     slot: int | None
     state: int
     batch: int | None
+    parked: bool
+    excluded: bool | None
 
 
 def plan(campaign: Campaign, pairs: PairQuerySet | None = None) -> None:
     """Open, move or withdraw tasks until each pair has those it should. Finished ones are never touched."""
     if not campaign.records.exists():
         return
+    if pairs is None:
+        campaign.refresh_from_db()
+        mark_repeats(campaign)
+        assign_rounds(campaign)
     chosen = (Pair.objects.filter(campaign=campaign) if pairs is None else pairs).order_by("id")
     for ids in chunks(list(chosen.values_list("id", flat=True))):
         # A range is far cheaper to say than its members, and planning a pair too many does no harm.
@@ -35,49 +44,70 @@ def plan(campaign: Campaign, pairs: PairQuerySet | None = None) -> None:
         with writing(campaign.id):
             campaign.refresh_from_db(fields=["judgments_per_pair", "double_share"])
             _plan(campaign, Pair.objects.filter(selection, campaign=campaign))
+    if pairs is None:
+        count_tallies(campaign)
+
+
+def _park(campaign: Campaign, pairs: PairQuerySet) -> None:
+    """A personal task that its assessor cannot do is not shown, and does not keep the pair from others."""
+    working = {assessor.id: assessor for assessor in campaign.assessors.working()}
+    personal = Task.objects.filter(pair__in=pairs, state__in=Task.PERSONAL).select_related("pair")
+    for task in personal:
+        assessor, pair = working.get(task.assessor_id or 0), task.pair
+        possible = assessor and (task.rendition or pair.language) in assessor.languages
+        possible = assessor and possible and pair.topic_id not in assessor.handed_back
+        if task.parked == (wanted := bool(possible and (pair.listed or pair.rank) and not pair.same_as_id)):
+            Task.objects.filter(id=task.id).update(parked=not wanted)
+
+
+def _slots_to_fill(wanted: int, slots: list[_Slot]) -> list[int]:
+    """The numbers of the slots that should be open or leased."""
+    if not slots:
+        return list(range(wanted))
+    held = [slot for slot in slots if slot.state not in (*Task.UNFINISHED, State.WITHDRAWN)]
+    counting = sum(not (slot.excluded or (slot.state in Task.PERSONAL and slot.parked)) for slot in held)
+    # What someone has on screen is the last thing to withdraw.
+    leased = [slot.slot for slot in slots if slot.state == State.LEASED and slot.slot is not None]
+    taken = {*leased, *(slot.slot for slot in held)}
+    return [*leased, *(number for number in range(wanted + len(slots)) if number not in taken)][
+        : max(0, wanted - counting)
+    ]
 
 
 def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
-    language = Subquery(Record.objects.filter(campaign=campaign, key=OuterRef("record")).values("language"))
-    pairs.alias(true=Coalesce(language, "language")).exclude(language=F("true")).update(language=language)
+    stored = Subquery(Record.objects.filter(campaign=campaign, key=OuterRef("record")).values("language"))
+    pairs.alias(true=Coalesce(stored, "language")).exclude(language=F("true")).update(language=stored)
+    _park(campaign, pairs)
     slots: defaultdict[int, list[_Slot]] = defaultdict(list)
-    for pair_id, *slot in Task.objects.main().filter(pair__in=pairs).values_list("pair", *_Slot._fields):
-        slots[pair_id].append(_Slot(*slot))
+    tasks: Any = Task.objects.main().filter(pair__in=pairs)
+    for pair_id, *values in tasks.values_list("pair", "id", "slot", "state", "batch", "parked", "assessor__excluded"):
+        slots[pair_id].append(_Slot(*values))
 
-    rows = pairs.exclude(language="").values_list("id", "topic", "topic__key", "record", "language", "rank", "listed")
+    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None), BooleanField())
+    rows = pairs.exclude(language="").values_list("id", "topic", "topic__key", "record", "language", wanted_at_all)
     batches = _Batches(campaign, {row[1] for row in rows})
-    reading = campaign.readers()
+    readers = campaign.readers()
     new: list[tuple[int, int, int, int, int]] = []
     opened: defaultdict[int, list[int]] = defaultdict(list)
     withdrawn: list[int] = []
     touched: set[int | None] = set()
-    for pair_id, topic_id, topic, record, code, rank, listed in rows:
-        wanted = campaign.judgments_per_pair if listed or rank is not None else 0
-        if (
-            wanted == 1
-            and reading[code] > 1
-            and lot("twice", campaign.slug, topic, record) < campaign.double_share * 2**30
-        ):
-            wanted = 2
-        own = {slot.slot: slot for slot in slots.get(pair_id, ()) if slot.slot is not None}
-        finished = [slot for slot in slots.get(pair_id, ()) if slot.state in (State.GRADED, State.FLAGGED)]
-        free = set(range(wanted)).union(own).difference(slot.slot for slot in finished)
-        # What someone has on screen is the last thing to withdraw.
-        ranked = sorted(free, key=lambda number: (number not in own or own[number].state != State.LEASED, number))
-        for position, number in enumerate(ranked):
-            slot = own.get(number)
-            if position >= wanted - len(finished):
-                if slot and slot.state != State.WITHDRAWN:
-                    withdrawn.append(slot.id)
-                    touched.add(slot.batch)
-                continue
-            batch = batches.id(topic_id, code, number)
+    for pair_id, topic_id, topic, record, language, is_wanted in rows:
+        wanted = campaign.judgments_per_pair if is_wanted else 0
+        if wanted == 1 and readers[language] > 1:
+            wanted += lot("twice", campaign.slug, topic, record) < campaign.double_share * 2**30
+        own = {slot.slot: slot for slot in slots.get(pair_id, ())}
+        for number in _slots_to_fill(wanted, slots.get(pair_id, [])):
+            batch, slot = batches.id(topic_id, language, number), own.pop(number, None)
             if slot is None:
                 new.append((pair_id, batch, number, number, lot("order", campaign.slug, topic, record)))
                 touched.add(batch)
             elif slot.batch != batch or slot.state == State.WITHDRAWN:
                 opened[batch].append(slot.id)
                 touched |= {batch, slot.batch}
+        for spare in own.values():
+            if spare.state in Task.UNFINISHED:
+                withdrawn.append(spare.id)
+                touched.add(spare.batch)
 
     # In shuffled order, so that not even a task's id tells of its rank.
     insert(Task, ["pair", "batch", "slot", "precedence", "shuffle"], sorted(new, key=lambda row: row[4]))
@@ -107,5 +137,5 @@ def count_batches(ids: Iterable[int | None]) -> None:
         return Coalesce(Subquery(tasks.annotate(n=Count("*")).values("n")), 0)
 
     Batch.objects.filter(id__in=set(filter(None, ids))).update(
-        size=counted([*Task.UNFINISHED, State.GRADED, State.FLAGGED]), remaining=counted(Task.UNFINISHED)
+        size=counted([*Task.UNFINISHED, State.GRADED, State.FLAGGED, State.STALE]), remaining=counted(Task.UNFINISHED)
     )

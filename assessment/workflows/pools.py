@@ -79,7 +79,11 @@ def _with_records(campaign: Campaign) -> list[str]:
 
 
 def store_pool(
-    campaign: Campaign, files: Iterable[tuple[str, Sequence[tuple[str, str]]]], what: str, options: Options = DEFAULTS
+    campaign: Campaign,
+    files: Iterable[tuple[str, Sequence[tuple[str, str]]]],
+    what: str,
+    options: Options = DEFAULTS,
+    preview: bool = False,
 ) -> list[str]:
     """Add each file's `(topic, record)` pairs to the pool."""
     topics = topic_ids(campaign, options)
@@ -90,7 +94,14 @@ def store_pool(
             report.append(f"{file}: left out {count(len(unknown), 'unknown topic')}: {some(unknown, 10)}.")
         keys += [(topics[topic], record) for topic, record in pairs if topic in topics]
     distinct = sorted(set(keys))
-    before = campaign.pairs.pooled().count()
+    new = len(set(distinct).difference(campaign.pairs.pooled().values_list("topic", "record").iterator()))
+    report.insert(
+        0,
+        f"Read {count(len(keys), 'line')} and removed {count(len(keys) - len(distinct), 'duplicate')}: "
+        f"{count(len(distinct), 'pair')}, {new:,} of them new.",
+    )
+    if preview:
+        return report
     with importing(campaign, what):
         for chunk in chunks(distinct):
             with writing(campaign.id):
@@ -99,12 +110,7 @@ def store_pool(
                 rows = (key for key in chunk if key not in known)
                 insert(Pair, ["topic", "record"], rows, campaign=campaign.id, listed=True)
         plan(campaign)
-    return [
-        f"Read {count(len(keys), 'line')} and removed {count(len(keys) - len(distinct), 'duplicate')}: "
-        f"{count(len(distinct), 'pair')}, {campaign.pairs.pooled().count() - before:,} of them new.",
-        *report,
-        *_with_records(campaign),
-    ]
+    return report + _with_records(campaign)
 
 
 def find_pairs(keys: Sequence[Key]) -> dict[Key, int]:

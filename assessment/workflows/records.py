@@ -4,12 +4,13 @@ import json
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import IO
 
 from assessment.models import Campaign, Pair, Record
 from assessment.models.bulk import chunks, insert
 from assessment.workflows.planning import plan
-from assessment.workflows.transactions import importing, writing
+from assessment.workflows.transactions import importing, rehearsing, writing
 from pooling import languages, records
 from pooling.errors import InputError, count, quote, some
 
@@ -61,6 +62,7 @@ def store_records(
     pooled_only: bool = False,
     replace: bool = False,
     origin: str = "",
+    preview: bool = False,
 ) -> list[str]:
     wanted = set(campaign.pairs.values_list("record", flat=True).iterator()) if pooled_only else None
     if wanted is not None and not wanted:
@@ -73,11 +75,12 @@ def store_records(
             read += 1
             if wanted is None or record.id in wanted:
                 spool.add(place, record)
-        with importing(campaign, what):
+        with nullcontext() if preview else importing(campaign, what):
             for rows in chunks(spool.rows()):
-                with writing(campaign.id):
+                with rehearsing(campaign, preview):
                     new += _store(campaign, rows, replace, origin, differing)
-            plan(campaign)
+            if not preview:
+                plan(campaign)
 
     kept = len(spool.offsets)
     report = [f"{count(kept, 'record')}: {new:,} new, {kept - new:,} known already."]
@@ -100,7 +103,7 @@ def store_records(
             f"The first was kept: {'; '.join(spool.conflicts[:5])}."
         )
     if differing:
-        outcome = "They were replaced" if replace else "Warning: the stored text was kept; --replace takes the new"
+        outcome = "They are replaced" if replace else "Warning: the stored text is kept; --replace takes the new"
         report.append(
             f"Different content than stored, in {count(len(differing), 'record')}: {some(differing)}. {outcome}."
         )

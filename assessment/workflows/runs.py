@@ -75,6 +75,7 @@ def store_runs(
     what: str,
     options: Options = DEFAULTS,
     replace: bool = False,
+    preview: bool = False,
     **labels: str,
 ) -> list[str]:
     """`labels` override what the files say: name, system, query_set, source."""
@@ -87,6 +88,8 @@ def store_runs(
         labels.setdefault("system", labels["name"])
     labelled = ((file, changed(run, **labels)) for file, run in incoming)  # type: ignore[arg-type]
     checked, report = check_runs(campaign, labelled, topic_ids(campaign, options), replace)
+    if preview:
+        return report
     with importing(campaign, what):
         write_runs(campaign, checked)
-    return [*report, "Next, build_pool brings the pool up to date."] if checked else report
+    return [*report, "Next, build the pool (build_pool)."] if checked else report

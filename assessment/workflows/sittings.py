@@ -5,16 +5,18 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assessment.models import Assessor, Batch, Task, sql
-from assessment.workflows.claiming import Colleague, deal
+from assessment.models import Assessor, Batch, Campaign, Task, sql
+from assessment.workflows.claiming import HAND_SIZE, Colleague, deal
 from assessment.workflows.judging import Answer, take_answer
-from assessment.workflows.tallies import count_tally
+from assessment.workflows.meanings import replan_topics
 from assessment.workflows.transactions import writing
 from pooling.shares import Reader, share_left
 
-HAND_SIZE = 8
-
-_COLLEAGUES = f"SELECT {', '.join(Colleague._fields)} FROM assessment_assessor WHERE campaign_id = %s"
+# Someone who is not at work reads nothing, as far as dealing goes.
+_COLLEAGUES = """
+    SELECT id, CASE WHEN status = 'active' AND NOT excluded THEN languages ELSE '[]' END,
+        tally, handed_back, batch_id, seen_at
+    FROM assessment_assessor WHERE campaign_id = %s"""
 _WORK = """
     SELECT language, SUM(CASE WHEN slot = 0 THEN size ELSE 0 END), SUM(remaining)
     FROM assessment_batch WHERE campaign_id = %s GROUP BY language"""
@@ -36,14 +38,17 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
         ]
         # Another tab may have moved on since this request read its assessor.
         me = next(colleague for colleague in colleagues if colleague.id == assessor.id)
-        _, assessor.languages, assessor.tally, assessor.handed_back, assessor.batch_id, _ = me
+        _, _, assessor.tally, assessor.handed_back, assessor.batch_id, _ = me
+        assessor.languages = me.languages or assessor.languages
         for answer in answers:
             take_answer(assessor, answer)
         work = [row for row in sql.rows(_WORK, assessor.campaign_id) if row[0] in me.languages]
         readers = {code: [other for other in colleagues if code in other.languages] for code in me.languages}
         # Near the end, reading ahead must not take the last tasks from under a colleague.
         even = sum(left // len(readers[code]) for code, _, left in work)
-        tasks = deal(assessor, colleagues, min(hand_size, max(1, even)))
+        personal = me.tally.get("personal", 0)
+        at_work = me.languages and assessor.campaign.state == Campaign.State.OPEN
+        tasks = deal(assessor, colleagues, min(hand_size, max(1, even + personal))) if at_work else []
         sql.change(_SAVE, assessor.batch_id, time.time(), json.dumps(me.tally), me.id)
 
     share = sum(
@@ -53,8 +58,8 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
     timed = me.tally.get("timed", 0)
     return Sitting(
         tasks,
-        done=sum(me.tally.get("done", {}).values()),
-        left=share if tasks else 0,
+        done=sum(me.tally.get("done", {}).values()) + me.tally.get("besides", 0),
+        left=share + personal if tasks else 0,
         seconds_each=me.tally["seconds"] / timed if timed >= 3 else None,
     )
 
@@ -74,4 +79,4 @@ def hand_back(assessor: Assessor, topic_id: int, undo: bool = False) -> None:
         if not undo:
             Task.objects.filter(assessor=me, state=Task.State.LEASED, pair__topic=topic_id).release()
             Batch.objects.filter(topic=topic_id, owner=me).update(owner=None)
-        count_tally(me)
+        replan_topics(me.campaign, [topic_id])

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Collection, Sequence
 
-from assessment.models import Campaign, Revision, Topic
-from assessment.workflows.transactions import writing
+from assessment.models import Campaign, Topic
+from assessment.workflows.meanings import replan_topics, revise
+from assessment.workflows.transactions import rehearsing
 from pooling import languages, topics
 from pooling.errors import InputError, count, quote, some
 from pooling.formats.options import DEFAULTS, Options
 
 
-def store_topics(campaign: Campaign, incoming: Sequence[topics.Topic]) -> list[str]:
+def store_topics(
+    campaign: Campaign, incoming: Sequence[topics.Topic], changes_meaning: bool = False, preview: bool = False
+) -> list[str]:
     """Add topics and merge texts into known ones. A changed topic keeps its earlier wording as a revision."""
     parts = list(topics.PARTS.values())
-    with writing(campaign.id):
+    with rehearsing(campaign, preview):
         known = {topic.key: topic for topic in campaign.topics.all()}
         new = [topic for topic in incoming if topic.id not in known]
         if mute := [topic.id for topic in new if not topic.queries]:
@@ -26,12 +29,12 @@ def store_topics(campaign: Campaign, incoming: Sequence[topics.Topic]) -> list[s
             if stored := known.get(topic.id):
                 before = {part: getattr(stored, part) for part in parts}
                 after = {part: before[part] | getattr(topic, part) for part in parts}
-                if after != before:
-                    changed.append(Revision(topic=stored, revision=stored.revision, **before))
-                    Topic.objects.filter(id=stored.id).update(revision=stored.revision + 1, **after)
-                if any(before[part].items() - after[part].items() for part in parts):
+                replaces = any(before[part].items() - after[part].items() for part in parts)
+                if revise(stored, after, changes_meaning and replaces):
+                    changed.append(stored.id)
+                if replaces:
                     reworded.append(topic.id)
-        Revision.objects.bulk_create(changed)
+        replan_topics(campaign, changed if changes_meaning and not preview else [])
 
     codes = dict.fromkeys(code for topic in incoming for code in topic.queries)
     report = [f"{count(len(incoming), 'topic')} read: {len(new):,} new, {len(changed):,} changed."]
@@ -41,7 +44,8 @@ def store_topics(campaign: Campaign, incoming: Sequence[topics.Topic]) -> list[s
             tally = ", ".join(f"{found.count(code):,} {languages.name(code)}" for code in dict.fromkeys(found))
             report.append(f"{part.capitalize()}: {tally}.")
     if reworded:
-        report.append(f"Text was replaced in {some(reworded)}. The earlier wording is kept as a revision.")
+        fate = "are stale" if changes_meaning else "stand; if the meaning changed, say so with --changes-meaning"
+        report.append(f"Text is replaced in {some(reworded)}, and kept as a revision. Earlier grades {fate}.")
     if foreign := [code for code in codes if code not in campaign.languages]:
         report.append(f"Kept, though not among the campaign's languages: queries in {', '.join(foreign)}.")
     return report

@@ -41,6 +41,15 @@ def _turnstile() -> Iterator[None]:
 
 
 @contextmanager
+def rehearsing(campaign: Campaign, preview: bool) -> Iterator[None]:
+    """`writing`; but for a preview, what is written is taken back. Only for short work."""
+    with writing(campaign.id):
+        yield
+        if preview:
+            transaction.set_rollback(True)
+
+
+@contextmanager
 def importing(campaign: Campaign, what: str) -> Iterator[None]:
     """Leaves a mark if the writes inside do not all finish. Doing the same again clears it."""
     Import.objects.create(campaign=campaign, what=what)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pooling.errors import InputError, quote, some
-from pooling.formats import markup, objects
+from pooling.formats import markup, objects, pubmed
 from pooling.formats.columns import plain
 from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
@@ -15,6 +15,7 @@ from pooling.formats.record_fields import MISSING, RECORDS, make_record
 from pooling.records import Record
 
 Item = tuple[int | None, dict[str, Any]]
+_CITATION_MARKS = {"medline": r"^PMID- *\d", "ris": r"^TY  ?-", "bibtex": r"^[ \t]*@[A-Za-z]+ *[{(]"}
 
 
 def read_records(path: str | Path, options: Options = DEFAULTS) -> Iterator[tuple[int | None, Record]]:
@@ -43,28 +44,25 @@ def read_records(path: str | Path, options: Options = DEFAULTS) -> Iterator[tupl
             )
 
 
+def citation_format(file: InputFile) -> str:
+    head = "" if file.is_workbook else file.head.replace("\r", "\n")
+    return next((name for name, mark in _CITATION_MARKS.items() if re.search(mark, head, re.MULTILINE)), "")
+
+
 def _items(file: InputFile, options: Options) -> Iterator[Item]:
     # Readers are imported on demand: most files need neither pandas nor a citation library.
     if objects.is_json(file):
         return objects.read_objects(file)
     if markup.is_markup(file):
-        from pooling.formats import pubmed
-
         is_pubmed = markup.root_name(file).startswith(("pubmed", "medline"))
         return pubmed.read_xml(file) if is_pubmed else _trec_documents(file)
-    head = "" if file.is_workbook else file.head.replace("\r", "\n")
-    if re.search(r"(?m)^PMID- *\d", head):
-        from pooling.formats import pubmed
-
+    form = citation_format(file)
+    if form == "medline":
         return pubmed.read_medline(file)
-    if re.search(r"(?m)^TY  ?-", head):
+    if form:
         from pooling.formats import citations
 
-        return citations.read_ris(file)
-    if re.search(r"(?m)^[ \t]*@[A-Za-z]+ *[{(]", head):
-        from pooling.formats import citations
-
-        return citations.read_bibtex(file)
+        return citations.read_ris(file) if form == "ris" else citations.read_bibtex(file)
     return _table_rows(file, options)
 
 

@@ -71,22 +71,15 @@ class _Header(NamedTuple):
     fields: dict[int, Field]
     complete: bool
 
+    def fit(self) -> tuple[bool, int, int]:
+        return self.complete, len(self.fields), len(self.cells)
+
 
 def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequence[str] = ()) -> Table | None:
     """The table under the best header, or one of just the `headless` fields. None if it is neither."""
     if objects.is_json(file):
         return _from_objects(file, layout, options)
-    if file.is_workbook:
-        from pooling.formats.workbooks import read_sheets
-
-        sheets = read_sheets(file)
-        if options.sheet and options.sheet not in sheets:
-            raise file.error(f"There is no sheet {quote(options.sheet)}. The sheets are {some(sheets)}.")
-        starts = {name: rows[:HEADER_WITHIN] for name, rows in sheets.items() if options.sheet in ("", name)}
-    else:
-        declared = _SEPARATOR_LINE.match(file.text)
-        separators = declared[1] if declared and declared[1] != '"' else SEPARATORS
-        starts = {separator: _first_rows(file.text, separator) for separator in separators}
+    sheets, starts = _starts(file, options)
 
     def rows(grid: str, first_line: int) -> list[Row]:
         return (
@@ -97,7 +90,7 @@ def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequ
     if file.is_workbook and len(fitting := [header.grid for header in headers if header.complete]) > 1:
         raise file.error(f"The sheets {some(fitting)} could each be meant. Choose one with --sheet.")
     if headers:
-        header = max(headers, key=lambda header: (header.complete, len(header.fields), len(header.cells)))
+        header = max(headers, key=_Header.fit)
         try:
             layout.check(header.cells, header.fields, options)
         except InputError as error:
@@ -114,6 +107,35 @@ def read_table(file: InputFile, layout: Layout, options: Options, headless: Sequ
         widest = max((cells for start in starts.values() for _, cells in start[:5]), key=_width, default=[])
         raise unknown_header(file, layout, widest)
     return None
+
+
+def _starts(file: InputFile, options: Options) -> tuple[dict[str, list[Row]], dict[str, list[Row]]]:
+    """A workbook's sheets; and the first rows of each sheet, or under each separator."""
+    if file.is_workbook:
+        from pooling.formats.workbooks import read_sheets
+
+        sheets = read_sheets(file)
+        if options.sheet and options.sheet not in sheets:
+            raise file.error(f"There is no sheet {quote(options.sheet)}. The sheets are {some(sheets)}.")
+        return sheets, {name: rows[:HEADER_WITHIN] for name, rows in sheets.items() if options.sheet in ("", name)}
+    declared = _SEPARATOR_LINE.match(file.text)
+    separators = declared[1] if declared and declared[1] != '"' else SEPARATORS
+    return {}, {separator: _first_rows(file.text, separator) for separator in separators}
+
+
+def header_and_row(file: InputFile, layout: Layout, options: Options) -> tuple[list[str], list[str]]:
+    """The likeliest header, even if no word of it is known, and the row under it. Numbers make no header."""
+    _, starts = _starts(file, options)
+    known = [header for grid, start in starts.items() if (header := _header(grid, start, layout, options))]
+    if known:
+        header = max(known, key=_Header.fit)
+        rows = [cells for line, cells in starts[header.grid] if line >= header.line]
+    else:
+        grids = ([cells for _, cells in dropwhile(_is_title, start)] for start in starts.values())
+        rows = max(grids, key=lambda rows: min(map(_width, rows[:3]), default=0), default=[])
+        if not rows or _width(rows[0]) < 2 or any(map(str.isdigit, rows[0][0])):
+            return [], []
+    return rows[0], rows[1] if len(rows) > 1 else []
 
 
 def _from_objects(file: InputFile, layout: Layout, options: Options) -> Table:

@@ -205,7 +205,7 @@ def test_an_empty_campaign_has_every_report(quadrel):
         ["agreement"],
     ]:
         assert len(quadrel(*command, "c").out.splitlines()) == 1
-    assert "quadrel import_topics c" in lead_of(Campaign.objects.get()).get("/campaigns/c/manage/").text
+    assert "set-up checklist" in lead_of(Campaign.objects.get()).get("/campaigns/c/manage/").text
 
 
 def test_an_outputs_extension_tells_the_truth(judged, quadrel, tmp_path):

@@ -154,7 +154,7 @@ def test_a_repeated_record_id_is_one_record_and_a_conflict_is_told(load):
     a, b = ({"id": "k1", "language": "de", "title": title} for title in "AB")
     said = load("records", lines(a, dict(reversed(a.items())), b))
     assert "counted once: 1" in said and "line 1 and" in said and "line 3" in said
-    assert "stored text was kept" in load("records", lines(b))
+    assert "stored text is kept" in load("records", lines(b))
     assert Record.objects.get().content.title == {"de": "A"}
     load("records", lines(b), "--replace")
     assert Record.objects.get().content.title == {"de": "B"}
@@ -163,7 +163,7 @@ def test_a_repeated_record_id_is_one_record_and_a_conflict_is_told(load):
 def test_topic_files_merge_by_id_and_a_change_keeps_the_earlier_wording(load):
     assert "0 new, 0 changed" in load("topics", "T1\tAngst\n", "--language", "de")
     load("topics", "id,description\nT1,Alles\n", "--language", "de")
-    assert "Text was replaced in 'T1'" in load("topics", "T1\tFurcht\n", "--language", "de")
+    assert "Text is replaced in 'T1'" in load("topics", "T1\tFurcht\n", "--language", "de")
     topic = Topic.objects.get(key="T1")
     assert (topic.queries, topic.descriptions, topic.revision) == ({"de": "Furcht", "fr": "peur"}, {"de": "Alles"}, 3)
     assert Revision.objects.get(revision=2).queries["de"] == "Angst"

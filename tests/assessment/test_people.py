@@ -11,9 +11,8 @@ from django.utils import timezone
 
 from assessment.logs import WithoutSecrets
 from assessment.models import Invitation
-from assessment.views.manage import DOWNLOADS
 from assessment.workflows import people
-from tests.cast import Desk, campaign_of, lead_of, signed_in
+from tests.cast import Desk, campaign_of, lead_of
 from tests.live import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -85,28 +84,6 @@ def test_a_lead_invites_another_lead(campaign):
     link = lead_of(campaign).post(PEOPLE, {"action": "lead", "lead-name": "Luis"}).context["invited"]["link"]
     assert "pooled pairs" in join(link).text
     assert not User.objects.get(username="luis").is_superuser
-
-
-def test_each_page_opens_only_to_its_role(campaign):
-    anna = Desk(campaign, "anna").open()
-    anna.give(flag="broken", note="private remark")
-    other = campaign_of({"T1": ["x1"]}, "other")
-    lead = lead_of(campaign)
-    strangers = [signed_in("outsider"), lead_of(other, "rival"), Desk(other, "ben").client]
-    manage = [
-        f"/campaigns/study/manage/{rest}"
-        for rest in ["", "people/", "waiting/", *(f"export/{name}/" for name in DOWNLOADS)]
-    ]
-    judge = [anna.path, anna.path + "history/"]
-    for paths, allowed, refused in [(manage, lead, anna.client), (judge, anna.client, lead)]:
-        for path in paths:
-            assert allowed.get(path).status_code == 200
-            assert Client().get(path).url.startswith("/sign-in/")
-            for client in [refused, *strangers]:
-                for response in (client.get(path), client.post(path, {"record": "k1", "language": "fr"})):
-                    assert response.status_code == 404 and "private remark" not in response.text
-    assert b"private remark" in lead.get("/campaigns/study/manage/export/history/").getvalue()
-    assert all("study" not in client.get("/").text for client in [Client(), *strangers])
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import User
 
-from assessment.management.sample import load_sample
-from assessment.models import Campaign
-from tests.live import join
+from assessment.management.sample import FILES, load_sample
+from assessment.models import Campaign, Duplicate, Job, System
+from assessment.workflows.jobs import enqueue
+from tests.live import join, wait_until
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
@@ -33,7 +34,17 @@ def test_no_page_has_an_axe_violation_or_scrolls_sideways(site, new_page, scheme
     page.keyboard.press("n")
     check()
     page.wait_for_selector("#status[data-state=saved]")
-    Campaign.objects.get().leads.add(User.objects.get(username="anna"))
-    for path in ("judge/history/", "manage/", "manage/people/", "manage/waiting/"):
-        check(f"/campaigns/demo/{path}")
+    campaign = Campaign.objects.get()
+    User.objects.filter(username="anna").update(is_superuser=True)
+    Duplicate.objects.create(campaign=campaign, keys=["PSY-0001", "PSY-0002"], reason="the same DOI")
+    system = System.objects.create(campaign=campaign, name="bm25")
+    job = enqueue(campaign, "topics", "Topics", [("topics.csv", [(FILES / "topics.csv").read_bytes()])], preview=True)
+    wait_until(lambda: Job.objects.get().is_over, seconds=60)
+    steps = "setup settings topics runs records pool duplicates people waiting disagreements finish systems/solr"
+    objects = [f"topics/{campaign.topics.first().id}", f"systems/{system.id}", f"jobs/{job.id}"]
+    for path in ("judge/history", "manage", *(f"manage/{name}" for name in [*steps.split(), *objects])):
+        check(f"/campaigns/demo/{path}/")
+    page.click("summary")
+    check()
+    check("/new-campaign/")
     check("/")

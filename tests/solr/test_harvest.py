@@ -9,9 +9,10 @@ import pytest
 import requests
 from django.core.management import CommandError
 
+from assessment import worker
 from assessment.models import Campaign, Harvested, Import, Pair, Record, ResultList, Run, System
 from pooling.engines import solr as solr_engine
-from tests.cast import Desk
+from tests.cast import Desk, signed_in
 from tests.solr.server import StandIn, fill
 
 PUBPSYCH = Path(__file__).parents[2] / "docs" / "pubpsych-mapping.json"
@@ -281,3 +282,18 @@ def test_the_real_queries_from_two_cores_equal_direct_requests(public_data, quad
     assert_stored_lists_are_solrs(quadrel, 400)
     quadrel("build_pool", "c")
     assert Pair.objects.count() > 1000 and not Pair.objects.filter(language="").exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_administrator_registers_tries_and_harvests_in_the_browser(harvest, core):
+    admin = signed_in("admin", is_superuser=True)
+    form = {"action": "save", "name": "base", "url": core, "parameters": "qf=title_{lang}\r\n"}
+    assert "--rows" in admin.post("/campaigns/c/manage/systems/solr/", form | {"parameters": "rows=5"}).text
+    page = admin.post("/campaigns/c/manage/systems/solr/", form).url
+    trial = admin.post(page, {"action": "try", "query": "peurs", "language": "fr"}).url
+    worker.work()
+    assert "La peur / Une étude" in admin.get(trial).text and not Record.objects.exists()
+    admin.post(page, {"action": "harvest", "rows": 100})
+    admin.post("/campaigns/c/manage/pool/", {"depth": 20})
+    worker.work()
+    assert Pair.objects.exclude(language="").count() == 22

@@ -9,14 +9,14 @@ from pooling.errors import InputError
 
 # What each kind of export can be told, beyond where to write.
 OPTIONS = {
-    "qrels": ["rule", "binary", "threshold", "assessor", "language", "per_query_language"],
+    "qrels": ["rule", "binary", "threshold", "assessor", "language", "per_query_language", "by_publication", "release"],
     "pool": ["format"],
     "searches": ["format"],
     "judgments": ["format", "pseudonyms"],
     "history": ["format", "pseudonyms"],
     "topics": ["format", "query_set"],
     "records": ["pooled_only"],
-    "runs": ["format", "query_set", "run"],
+    "runs": ["format", "query_set", "run", "by_publication"],
     "beir": ["rule", "binary", "threshold", "pooled_only"],
 }
 
@@ -36,6 +36,8 @@ class Command(CampaignCommand):
         add("--assessor", metavar="NAME", help="only this assessor's grades")
         add("--language", help="only records in this language")
         add("--per-query-language", action="store_true", help="topic ids such as 101_de, one per query")
+        add("--by-publication", action="store_true", help="one id for confirmed duplicates; a repeat gains nothing")
+        add("--release", type=int, metavar="N", help="the frozen qrels of that release")
         add("--pseudonyms", action="store_true", help="numbers for names, and no notes or times")
         add("--pooled-only", action="store_true", help="only records in the pool")
         add("--query-set", metavar="NAME", help="only this query set")

@@ -55,5 +55,5 @@ class Command(CampaignCommand):
         password = os.environ.get("QUADREL_SOLR_PASSWORD", "")
         system = describe_system(campaign, given.system, given.url, password, **settings)
         options = {name: getattr(given, name) for name in ("query_set", "rows", "all_ids", "replace", "workers")}
-        report = harvest(system, watch=lambda answers, total: with_bar(answers, "searches", total), **options)
-        self.say(*report, "Next, build_pool brings the pool up to date.")
+        report = harvest(system, watch=with_bar, **options)
+        self.say(*report, "Next, build the pool (build_pool).")

@@ -1,0 +1,123 @@
+"""Doing queued jobs, in a process that exists only while there are some."""
+
+import contextlib
+import logging
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from django.db import Error, connection
+
+from assessment.models import Campaign, Job
+from assessment.workflows import jobs
+from assessment.workflows.transactions import writing
+from pooling.errors import InputError
+
+
+def supervise() -> None:
+    """Runs in a thread of the server."""
+    # The same code as this process runs, whatever the working folder holds.
+    start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}; from assessment.cli import main; main()"
+    while True:
+        try:
+            if jobs.waiting_jobs().exists():
+                subprocess.run([sys.executable, "-c", start, "work"], stdin=subprocess.DEVNULL, check=False)
+        except (Error, OSError) as error:
+            logging.warning("Background work has to wait: %s", error)
+            connection.close()
+        jobs.news.wait(5)
+        jobs.news.clear()
+
+
+def work() -> None:
+    while job := jobs.claim_job():
+        result: dict[str, Any] = {}
+        with _heartbeat(job):
+            try:
+                if job.attempts > jobs.ATTEMPTS_LIMIT:
+                    raise InputError(f"This was cut off {jobs.ATTEMPTS_LIMIT} times, perhaps for lack of memory.")
+                result["report"] = _do(job, result)
+            except InputError as error:
+                result["error"] = str(error)
+            except Exception:
+                logging.exception("Job %s failed", job.id)
+                result["error"] = "Something went wrong on the server. Its log has the details."
+        # As pairs, because PostgreSQL would reorder the keys of an object.
+        result["sample"] = [list(row.items()) for row in result.get("sample", ())]
+        with writing(job.campaign_id):
+            state = Job.State.FAILED if "error" in result else Job.State.DONE
+            Job.objects.filter(id=job.id).update(state=state, result=result)
+            if state == Job.State.DONE and not job.is_preview:
+                job.parts.all().delete()
+
+
+@contextlib.contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(1):
+            with contextlib.suppress(Error), writing():
+                Job.objects.filter(id=job.id).update(heartbeat=time.time(), done=job.done, total=job.total)
+        connection.close()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+def _do(job: Job, result: dict[str, Any]) -> list[str]:
+    from assessment.reports.progress import Progress
+    from assessment.workflows import duplicates, harvesting, pools, reuse, systems
+
+    def watch(items: Iterable[Any], total: int | None) -> Iterator[Any]:
+        job.done, job.total = 0, total
+        for item in items:
+            yield item
+            job.done += 1
+
+    campaign, options = job.campaign, dict(job.options)
+    match job.kind:
+        case "build_pool":
+            report = pools.build_pool(campaign, options["depth"])
+            return report + duplicates.propose_duplicates(campaign) + Progress(campaign).summary()
+        case "duplicates":
+            return duplicates.propose_duplicates(campaign)
+        case "reuse":
+            return reuse.reuse_judgments(campaign, Campaign.objects.get(id=options["campaign_id"]))
+        case "harvest":
+            return harvesting.harvest(campaign.systems.get(id=options.pop("system")), watch=watch, **options)
+        case "try":
+            return systems.try_query(
+                campaign.systems.get(id=options.pop("system")), result.setdefault("sample", []), **options
+            )
+    return _import(job, result, watch)
+
+
+def _import(job: Job, result: dict[str, Any], watch: Any) -> list[str]:
+    from assessment.workflows.imports import FileImport
+    from pooling.formats.outline import outline
+
+    options = dict(job.options)
+    paths = [Path(name) for name in options.pop("files")]
+    # Inside the folder, messages name a file as the lead knows it.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for part in job.parts.order_by("id").iterator(1):
+            Path(part.path).parent.mkdir(exist_ok=True)
+            with Path(part.path).open("ab") as file:
+                file.write(part.data)
+        if not all(path.exists() for path in paths):
+            raise InputError("The file is empty, or has waited for over a week. Send it again.")
+        files = FileImport(job.campaign, paths, watch=watch, **options)
+        if job.is_preview:
+            result["columns"], result["sample"] = outline(paths[0], job.kind, files.options), files.sample
+        return files.run(job.kind)

@@ -1,0 +1,52 @@
+"""What a lead decides: disagreements, duplicates, and who goes on judging."""
+
+import time
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
+
+from assessment.models import Assessor, Batch, Campaign, Judgment, Pair, Task
+from assessment.workflows.planning import plan
+from assessment.workflows.transactions import importing, writing
+from pooling.errors import InputError
+
+
+def adjudicate(pair: Pair, lead: User, grade: int | None, revision: int, note: str = "") -> None:
+    """The grade wins in the qrels, and the assessors' own stay as they are. None takes an adjudication back."""
+    with writing(pair.campaign_id):
+        task = pair.tasks.order_by("id").first()
+        if task is None or grade not in (None, *pair.campaign.grades):
+            raise InputError("This pair cannot be given that grade.")
+        judgment = Judgment.objects.create(
+            task=task,
+            pair=pair,
+            lead=lead,
+            kind=Judgment.Kind.REOPENING if grade is None else Judgment.Kind.ADJUDICATION,
+            grade=grade,
+            note=note,
+            revision=revision,
+            sequence=time.time_ns() // 10**6,
+        )
+        Pair.objects.filter(id=pair.id).update(settled=None if grade is None else judgment)
+
+
+def decide_duplicates(campaign: Campaign, ids: Collection[int], state: str) -> None:
+    with importing(campaign, "a decision on duplicates"):
+        with writing(campaign.id):
+            campaign.duplicates.filter(id__in=ids).update(state=state)
+        plan(campaign)
+
+
+def change_assessor(assessor: Assessor, status: str | None = None, excluded: bool | None = None) -> None:
+    """Their judgments stay in any case, and their open work goes to others. Everything can be undone."""
+    campaign = assessor.campaign
+    changes = {name: value for name, value in (("status", status), ("excluded", excluded)) if value is not None}
+    with importing(campaign, f"a change to {assessor.name}"):
+        with writing(campaign.id):
+            campaign.assessors.filter(id=assessor.id).update(batch=None, **changes)
+            if not campaign.assessors.working().filter(id=assessor.id).exists():
+                assessor.tasks.filter(state=Task.State.LEASED).release()
+                Batch.objects.filter(campaign=campaign, owner=assessor).update(owner=None)
+            if status == Assessor.Status.REMOVED:
+                assessor.invitations.all().delete()
+        plan(campaign)

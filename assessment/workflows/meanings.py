@@ -1,0 +1,60 @@
+"""Editing a topic, and what a change of its meaning does to earlier grades."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import F
+
+from assessment.models import Campaign, Revision, Task, Topic
+from assessment.workflows.planning import plan
+from assessment.workflows.tallies import count_tallies
+from assessment.workflows.transactions import writing
+from pooling.errors import InputError
+from pooling.topics import PARTS
+
+_STALE_TURN = 4 * 10**12  # After the rounds, and before any leased task.
+
+
+def revise(topic: Topic, texts: dict[str, Any], changes_meaning: bool) -> bool:
+    """Give the topic these texts, keeping the earlier ones. To be called inside `writing`; then plan."""
+    before = {part: getattr(topic, part) for part in PARTS.values()}
+    if texts == before:
+        return False
+    Revision.objects.create(topic=topic, revision=topic.revision, meaning_changed=changes_meaning, **before)
+    stored = Topic.objects.filter(id=topic.id)
+    stored.update(revision=topic.revision + 1, **texts)
+    Campaign.objects.filter(id=topic.campaign_id).update(wording=F("wording") + 1)
+    if changes_meaning:
+        stored.update(meaning_since=topic.revision + 1)
+        graded = Task.objects.graded().filter(pair__topic=topic, round=Task.Round.MAIN, rendition="")
+        graded.update(state=Task.State.STALE, turn=_STALE_TURN + topic.id, not_before=0)
+    return True
+
+
+def edit_topic(topic: Topic, revision: int, texts: dict[str, Any], changes_meaning: bool) -> bool:
+    """`revision` is the one that the lead was looking at."""
+    if not texts["queries"]:
+        raise InputError("A topic needs a query in at least one language.")
+    with writing(topic.campaign_id):
+        topic.refresh_from_db()
+        if topic.revision != revision:
+            raise InputError("Someone changed this topic meanwhile. Open it again, and make your change there.")
+        changed = revise(topic, texts, changes_meaning)
+        replan_topics(topic.campaign, [topic.id] if changes_meaning else [])
+    return changed
+
+
+def accept_stale(topic: Topic) -> int:
+    """Let the grades that have not been judged again stand under the new meaning."""
+    with writing(topic.campaign_id):
+        Topic.objects.filter(id=topic.id).update(meaning_since=0)
+        stale = Task.objects.filter(pair__topic=topic, state=Task.State.STALE)
+        accepted = stale.update(state=Task.State.GRADED)
+        replan_topics(topic.campaign, [topic.id])
+    return accepted
+
+
+def replan_topics(campaign: Campaign, ids: Collection[int]) -> None:
+    if ids:
+        plan(campaign, campaign.pairs.filter(topic__in=ids))
+        count_tallies(campaign)
