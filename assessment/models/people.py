@@ -59,6 +59,8 @@ class Invitation(models.Model):
     name = models.TextField()
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
     assessor = models.ForeignKey(Assessor, models.CASCADE, null=True, related_name="invitations")
+    # Whose password the link replaces.
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     issued_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assessment.models import Campaign
+from assessment.models import Campaign, Duplicate
 from pooling import languages
 from pooling.errors import count
 
@@ -28,6 +28,8 @@ def checklist(campaign: Campaign) -> list[Step]:
     held += f" Missing for {count(missing, 'pooled pair')}." if missing else ""
     pool = f"{count(pairs, 'pair')}." if pairs else "Choose a depth, after seeing what each would cost."
     pool += f" Not pooled yet: {count(late, 'run')}." if late and pairs else ""
+    proposed = campaign.duplicates.filter(state=Duplicate.State.PROPOSED).count()
+    pool += f" To confirm: {count(proposed, 'possible duplicate')}." if proposed else ""
     team = f"{count(campaign.assessors.working().count(), 'assessor')}." if readers else "Invite the assessors."
     team += f" Nobody reads {unread}." if unread else ""
     states: dict[str, str] = {

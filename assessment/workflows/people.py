@@ -49,13 +49,19 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
 
 def invite_assessor(assessor: Assessor, issued_by: User | None = None) -> str:
     """A link's token. For someone who has joined, the link sets a new password."""
-    if not _may_reset(issued_by, assessor.user):
-        raise InputError(f"{assessor.name} has roles beyond your campaigns. Ask the administrator for the link.")
-    return _invite(assessor.name, assessor.campaign, assessor, issued_by)
+    return _invite(assessor.name, assessor.campaign, assessor, issued_by, assessor.user)
 
 
-def invite_lead(campaign: Campaign, name: str, issued_by: User | None = None) -> str:
-    return _invite(check_name(name, "lead"), campaign, None, issued_by)
+def invite_lead(campaign: Campaign, name: str, issued_by: User | None = None, account: User | None = None) -> str:
+    """With an `account`, the link sets its password."""
+    return _invite(check_name(name, "lead"), campaign, None, issued_by, account)
+
+
+def remove_lead(campaign: Campaign, lead: User) -> None:
+    """The links that they made, or that would let them back in, end with their role."""
+    with writing(campaign.id):
+        campaign.leads.remove(lead)
+        campaign.invitations.filter(Q(issued_by=lead) | Q(account=lead, assessor=None)).delete()
 
 
 def invite_administrator() -> str | None:
@@ -63,7 +69,11 @@ def invite_administrator() -> str | None:
     return None if User.objects.filter(is_superuser=True).exists() else _invite("admin", None, None, None)
 
 
-def _invite(name: str, campaign: Campaign | None, assessor: Assessor | None, issued_by: User | None) -> str:
+def _invite(
+    name: str, campaign: Campaign | None, assessor: Assessor | None, issued_by: User | None, account: User | None = None
+) -> str:
+    if not _may_reset(issued_by, account):
+        raise InputError(f"{name} has roles beyond your campaigns. Ask the administrator for the link.")
     token = secrets.token_urlsafe(24)
     with writing():
         earlier = Invitation.objects.filter(name=name, campaign=campaign, assessor=assessor)
@@ -73,6 +83,7 @@ def _invite(name: str, campaign: Campaign | None, assessor: Assessor | None, iss
             name=name,
             campaign=campaign,
             assessor=assessor,
+            account=account,
             issued_by=issued_by,
             expires_at=timezone.now() + VALID_FOR,
         )
@@ -97,7 +108,7 @@ def find_invitation(token: str) -> Invitation | None:
 
 
 def account_of(invitation: Invitation) -> User | None:
-    return invitation.assessor.user if invitation.assessor else None
+    return invitation.assessor.user if invitation.assessor else invitation.account
 
 
 def sign_in_name(invitation: Invitation) -> str:
@@ -112,7 +123,7 @@ def may_join_as(invitation: Invitation, user: User) -> bool:
     """Whether the role can go to an account that exists, in place of a new one."""
     assessor = invitation.assessor
     if assessor is None:
-        return invitation.campaign is not None
+        return invitation.campaign is not None and invitation.account is None
     return assessor.user is None and not assessor.campaign.assessors.filter(user=user).exists()
 
 

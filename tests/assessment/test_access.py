@@ -15,7 +15,21 @@ pytestmark = pytest.mark.django_db
 
 # Whatever any form could be told.
 ACTIONS = [
-    {"action": action} for action in ("close", "token", "revoke", "exclude", "link", "lead", "harvest", "try", "save")
+    {"action": action}
+    for action in (
+        "close",
+        "token",
+        "revoke",
+        "exclude",
+        "link",
+        "lead",
+        "harvest",
+        "try",
+        "save",
+        "lead-link",
+        "lead-remove",
+        "languages",
+    )
 ] + [{name: ""} for name in ("accept", "reopen", "discard", "search")]
 
 
@@ -59,7 +73,7 @@ def addresses(study, slug="study"):
 
 def form_for(study):
     ids = {"assessor": study.anna.assessor.id, "pair": study.pairs.first().id, "token": study.tokens.get().id}
-    ids |= {"duplicate": study.duplicates.get().id, "earlier": study.id}
+    ids |= {"duplicate": study.duplicates.get().id, "earlier": study.id, "lead": study.lead.user.id, "languages": "fr"}
     return ids | {
         "state": "confirmed",
         "grade": 1,

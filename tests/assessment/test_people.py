@@ -12,7 +12,7 @@ from django.utils import timezone
 from assessment.logs import WithoutSecrets
 from assessment.models import Invitation
 from assessment.workflows import people
-from tests.cast import Desk, campaign_of, lead_of
+from tests.cast import Desk, campaign_of, lead_of, signed_in
 from tests.live import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -78,6 +78,25 @@ def test_a_lead_gets_no_link_into_an_account_with_wider_rights(campaign):
 def test_the_first_link_creates_the_administrator_and_no_second_is_made(campaign):
     assert "/campaigns/study/manage/" in join(f"/join/{people.invite_administrator()}/").text
     assert people.invite_administrator() is None
+
+
+def test_a_lead_renews_a_fellow_leads_password_or_ends_their_role(campaign):
+    lead, luis = lead_of(campaign), lead_of(campaign, "luis")
+    renew = {"action": "lead-link", "lead": luis.user.id}
+    assert "pooled pairs" in join(lead.post(PEOPLE, renew).context["invited"]["link"]).text
+    assert User.objects.count() == 2 and User.objects.get(username="luis").check_password(PASSWORD)
+    unused = lead.post(PEOPLE, renew).context["invited"]["link"]
+    lead.post(PEOPLE, renew | {"action": "lead-remove"})
+    assert join(unused).status_code == 404 and list(campaign.leads.all()) == [lead.user]
+    admin = signed_in("admin", is_superuser=True).user
+    campaign.leads.add(admin)
+    assert "Ask the administrator" in lead.post(PEOPLE, renew | {"lead": admin.id}).text
+
+
+def test_a_lead_changes_an_assessors_languages(campaign):
+    anna = Desk(campaign, "anna", "fr").open()
+    lead_of(campaign).post(PEOPLE, {"action": "languages", "assessor": anna.assessor.id, "languages": "fr, German"})
+    assert anna.records == [] and len(anna.open().records) == 2
 
 
 def test_a_lead_invites_another_lead(campaign):

@@ -14,7 +14,8 @@ from assessment.models import Assessor
 from assessment.views.access import campaign_led, one_of, signed_in
 from assessment.workflows.campaigns import configure
 from assessment.workflows.decisions import change_assessor
-from assessment.workflows.people import VALID_FOR, add_assessor, invite_assessor, invite_lead
+from assessment.workflows.people import VALID_FOR, add_assessor, invite_assessor, invite_lead, remove_lead
+from pooling import languages
 from pooling.errors import InputError
 from pooling.formats.values import check_name
 
@@ -49,6 +50,16 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
         elif work_form.is_valid():
             configure(campaign, **work_form.settings())
             messages.success(request, "Saved. The open work is divided anew.")
+            return redirect("people", slug)
+        elif action in ("lead-link", "lead-remove"):
+            other = one_of(campaign.leads.exclude(id=lead.id), request.POST.get("lead"))
+            if action == "lead-remove":
+                remove_lead(campaign, other)
+                return redirect("people", slug)
+            name, token = other.username, invite_lead(campaign, other.username, lead, other)
+        elif action == "languages":
+            assessor = one_of(campaign.assessors.exclude(languages=[]), request.POST.get("assessor"))
+            add_assessor(campaign, assessor.name, languages.resolve_all(request.POST.get("languages", "")))
             return redirect("people", slug)
         elif action in ("link", *CHANGES):
             assessor = one_of(campaign.assessors.all(), request.POST.get("assessor"))
