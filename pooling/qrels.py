@@ -44,11 +44,12 @@ def final_grades(
 ) -> pd.DataFrame:
     """As `merge`, with one line per publication, and with a column `settled` for where `adjudicated` overrules.
 
-    `grades` also has `assessor`, since someone who graded two ids of a publication still has one voice.
+    Someone who graded two ids of a publication has one voice, so `grades` also has `assessor`. In both tables
+    the last row is the latest, and wins.
     """
     if publication:
         grades = grades.assign(record=grades["record"].map(lambda key: publication.get(key, key)))
-        grades = grades.sort_values("precedence").drop_duplicates([*PAIR, "assessor"])
+        grades = grades.drop_duplicates([*PAIR, "assessor"], keep="last")
         adjudicated = adjudicated.assign(record=adjudicated["record"].map(lambda key: publication.get(key, key)))
     merged = merge(grades, rule).assign(settled=False)
     if adjudicated.empty:
@@ -64,6 +65,9 @@ def under_each_id(qrels: pd.DataFrame, publication: Mapping[str, str]) -> pd.Dat
     for key, own in publication.items():
         ids.setdefault(own, []).append(key)
     spread = qrels.assign(record=qrels["record"].astype(object).map(lambda key: ids.get(key, [key]))).explode("record")
+    # One publication is one disagreement, under however many ids.
+    again = spread.index.duplicated()
+    spread = spread.assign(disputed=spread["disputed"] & ~again, settled=spread["settled"] & ~again)
     return spread.sort_values(PAIR, ignore_index=True)
 
 

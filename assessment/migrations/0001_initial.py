@@ -68,6 +68,7 @@ class Migration(migrations.Migration):
                 ('repeat_size', models.PositiveIntegerField(default=0)),
                 ('shared_language', models.CharField(default='en', max_length=8)),
                 ('common_translated', models.BooleanField(default=False)),
+                ('rule', models.CharField(default='median', max_length=8)),
                 ('wording', models.PositiveIntegerField(default=0)),
                 ('leads', models.ManyToManyField(related_name='led_campaigns', to=settings.AUTH_USER_MODEL)),
             ],

@@ -34,6 +34,7 @@ class Campaign(models.Model):
     repeat_size = models.PositiveIntegerField(default=0)
     shared_language = models.CharField(max_length=8, default="en")  # Of the common set, and of machine translations.
     common_translated = models.BooleanField(default=False)  # The common set is machine translations, not originals.
+    rule = models.CharField(max_length=8, default="median")  # How grades merge; closing the campaign sets it.
     wording = models.PositiveIntegerField(default=0)  # Counts changes to topics, so that open pages notice them.
     leads = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="led_campaigns")
 

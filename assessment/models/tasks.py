@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from assessment.models.campaigns import Campaign
 from assessment.models.people import Assessor
@@ -38,6 +38,9 @@ class Pair(models.Model):
     def __str__(self) -> str:
         return f"{self.topic} {self.record}"
 
+    def with_repeats(self) -> PairQuerySet:
+        return Pair.objects.filter(Q(id=self.id) | Q(same_as=self.id), topic=self.topic_id)
+
 
 class Batch(models.Model):
     """One slot of a topic's pairs in one language: what one mind should judge."""
@@ -69,6 +72,11 @@ class TaskQuerySet(models.QuerySet["Task"]):
         """The grades that make the qrels."""
         return self.main().graded().filter(assessor__excluded=False)
 
+    def acceptable(self) -> "TaskQuerySet":
+        """Stale grades on pairs that have no fresh one, which an old grade must never overturn."""
+        fresh = Task.objects.counted().filter(pair=OuterRef("pair"))
+        return self.filter(~Exists(fresh), state=Task.State.STALE)
+
     def release(self) -> int:
         return self.update(state=Task.State.OPEN, assessor=None, judgment=None)
 
@@ -95,6 +103,7 @@ class Task(models.Model):
 
     UNFINISHED = (State.OPEN, State.LEASED)
     PERSONAL = (State.ASSIGNED, State.STALE)
+    REPEAT_AFTER = 24 * 3600
     SET_ASIDE, NOT_YET = -1, 1e18  # Values of `not_before`: skipped, and waiting for the first sighting.
     # Between two middle grades the lowest precedence wins: planned slots, then surplus, then imports by lot.
     SURPLUS_PRECEDENCE = 100

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.db.models import Count
 
-from assessment.models import Campaign
+from assessment.models import Campaign, Task
 from assessment.reports.agreement import comparable
 from assessment.reports.grades import on_originals, standing
 from assessment.reports.progress import Progress
@@ -133,7 +134,18 @@ class Dashboard:
                 f"Nearly everything is relevant so far for {some(saturated, 10)}. "
                 "Such a topic cannot tell systems apart."
             )
-        return lines + self._short_rounds()
+        return lines + self._short_rounds() + self._held_up()
+
+    def _held_up(self) -> list[str]:
+        personal = Task.objects.filter(assessor__campaign=self.campaign, state__in=Task.PERSONAL, parked=False)
+        absent = personal.filter(assessor__user=None).values_list("assessor__name").annotate(Count("id"))
+        lines = [
+            f"{name} has not joined yet, and holds {count(tasks, 'task')}. Pausing them frees those pairs."
+            for name, tasks in absent
+        ]
+        if later := personal.filter(not_before__gt=self.now.timestamp(), not_before__lt=Task.NOT_YET).count():
+            lines.append(f"Due within a day: {count(later, 'second sighting')} of the repeat set.")
+        return lines
 
     def _short_rounds(self) -> list[str]:
         campaign, shared = self.campaign, languages.name(self.campaign.shared_language)

@@ -24,7 +24,7 @@ File = tuple[str, Iterable[str | bytes]]
 @dataclass
 class Choices:
     format: str = ""
-    rule: str = "median"
+    rule: str = ""
     binary: bool = False
     threshold: int | None = None
     assessor: str = ""
@@ -95,7 +95,8 @@ def _with_qrels(campaign: Campaign, what: str, choices: Choices) -> Download:
     qrels = grades.final(campaign, choices.rule, choices.assessor, choices.language, threshold, choices.by_publication)
     notes = [f"{count(len(qrels), 'pair')} with a grade.", *progress.provisional(campaign)]
     if disputed := int(qrels["disputed"].sum()):
-        notes.insert(1, f"Assessors disagree on {disputed:,} that nobody settled; the rule '{choices.rule}' decided.")
+        rule = choices.rule or campaign.rule
+        notes.insert(1, f"Assessors disagree on {disputed:,} that nobody settled; the rule '{rule}' decided.")
     topics = [topic.content for topic in campaign.topics.all()]
     if what == "beir":
         return Download(beir.layout(topics, exports.records(campaign, choices.pooled_only), qrels), notes)

@@ -91,10 +91,11 @@ def history(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
         task_round="task__round",
         rendition="task__rendition",
         precedence="task__precedence",
+        excluded="assessor__excluded",
         **_GIVEN,
     )
     rows["assessor"] = rows["assessor"].astype(object).fillna("(lead)")
-    for name in ("is_current", "by_model"):
+    for name in ("is_current", "by_model", "excluded"):
         rows[name] = rows[name].eq(True)
     return _finished(campaign, rows.astype({"grade": "Int64"}), pseudonyms)
 

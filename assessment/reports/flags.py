@@ -17,11 +17,12 @@ class Waiting(NamedTuple):
 
 
 def open_flags(campaign: Campaign) -> list[Judgment]:
-    """Flags on pairs that nobody has graded since."""
+    """Flags that still hold a pair up."""
     flags = Judgment.objects.filter(assessor__campaign=campaign, kind=Judgment.Kind.FLAG)
-    graded = Task.objects.main().graded().filter(pair__in=flags.values("pair")).values("pair")
+    flags = flags.exclude(pair__in=campaign.pairs.filter(id__in=flags.values("pair")).adjudicated())
+    unfinished = Task.objects.filter(pair__in=flags.values("pair"), state__in=Task.UNFINISHED).values("pair")
     holding = Q(flag=Judgment.Flag.BROKEN, task__judgment__kind=Judgment.Kind.FLAG)
-    passed_on = ~Q(flag=Judgment.Flag.BROKEN) & ~Q(pair__in=graded)
+    passed_on = ~Q(flag=Judgment.Flag.BROKEN) & Q(pair__in=unfinished)
     return list(flags.filter(holding | passed_on).select_related("assessor", "pair__topic").order_by("id"))
 
 

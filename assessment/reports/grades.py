@@ -43,21 +43,23 @@ def on_originals(grades: pd.DataFrame) -> pd.DataFrame:
 
 def final(
     campaign: Campaign,
-    rule: str = "median",
+    rule: str = "",
     assessor: str = "",
     language: str = "",
     threshold: int | None = None,
     by_publication: bool = False,
 ) -> pd.DataFrame:
     """The qrels. Naming an `assessor` is the one way to a model's labels."""
-    grades = on_originals(standing(campaign))
+    grades = on_originals(standing(campaign, arrival="judgment")).sort_values("arrival")
     if assessor and not campaign.assessors.filter(name=assessor).exists():
         names = campaign.assessors.values_list("name", flat=True)
         raise InputError(f"There is no assessor {quote(assessor)}. There is {some(names, 10) or 'none'}.")
     grades = grades[grades["assessor"] == assessor if assessor else ~(grades["by_model"] | grades["excluded"])]
-    settled = frame(campaign.pairs.adjudicated(), topic="topic__key", record="record", grade="settled__grade")
+    settled = frame(
+        campaign.pairs.adjudicated().order_by("settled"), topic="topic__key", record="record", grade="settled__grade"
+    )
     publication = campaign.publications()
-    merged = qrels.final_grades(grades, rule, settled[:0] if assessor else settled, publication)
+    merged = qrels.final_grades(grades, rule or campaign.rule, settled[:0] if assessor else settled, publication)
     if not by_publication:
         merged = qrels.under_each_id(merged, publication)
     if language:

@@ -6,7 +6,7 @@ import pandas as pd
 from django.db.models import Count, Exists, Max, OuterRef, Q, Sum
 from django.db.models.functions import Coalesce
 
-from assessment.models import Campaign, Task
+from assessment.models import Campaign, Judgment, Task
 from assessment.models.tasks import ADJUDICATED
 from assessment.reports.grades import frame
 from pooling import languages
@@ -57,18 +57,27 @@ class Progress:
         return table.reset_index(drop=True)
 
     def by_assessor(self) -> pd.DataFrame:
-        tasks = Task.objects.graded().filter(assessor__campaign=self.campaign).values("assessor")
-        totals = tasks.annotate(n=Count("*"), time=Sum("judgment__seconds"), last=Max("judgment__created_at"))
-        work = {row["assessor"]: row for row in totals}
+        standing = Task.objects.graded().filter(assessor__campaign=self.campaign)
+        grades = dict(standing.values_list("assessor").annotate(n=Count("*")))
+        # Time was spent also on what was skipped, corrected or made stale since.
+        answers = Judgment.objects.filter(assessor__campaign=self.campaign).values("assessor")
+        work = {row["assessor"]: row for row in answers.annotate(time=Sum("seconds"), last=Max("created_at"))}
         rows = []
         for assessor in self.campaign.assessors.all():
             own = work.get(assessor.id)
             hours = round(own["time"] / 3600, 1) if own and own["time"] is not None else None
-            last = own and f"{own['last']:%Y-%m-%d %H:%M}"
+            last = f"{own['last']:%Y-%m-%d %H:%M}" if own else ""
             rows.append(
-                (assessor.name, ",".join(assessor.languages), assessor.is_model, own["n"] if own else 0, hours, last)
+                (
+                    assessor.name,
+                    ",".join(assessor.languages),
+                    assessor.is_model,
+                    grades.get(assessor.id, 0),
+                    hours,
+                    last,
+                )
             )
-        return pd.DataFrame(rows, columns=["assessor", "languages", "by_model", "grades", "hours", "last_grade"])
+        return pd.DataFrame(rows, columns=["assessor", "languages", "by_model", "grades", "hours", "last_answer"])
 
     def summary(self) -> list[str]:
         table, totals = self.by_language(), self.totals
@@ -120,9 +129,10 @@ class Progress:
         returned = {topic for assessor in assessors for topic in assessor.handed_back}
         stuck = self.campaign.batches.filter(topic__in=returned, remaining__gt=0).order_by("topic", "language")
         lines = []
-        for topic, key, code, tasks in stuck.values_list("topic", "topic__key", "language").annotate(Sum("remaining")):
+        rows = stuck.values_list("topic", "topic__key", "language").annotate(Sum("remaining"), Max("slot"))
+        for topic, key, code, tasks, last_slot in rows:
             willing = sum(code in assessor.languages and topic not in assessor.handed_back for assessor in assessors)
-            if willing < min(self.readers[code], self.campaign.judgments_per_pair):
+            if willing < min(self.readers[code], last_slot + 1):
                 lines.append(
                     f"Topic {key} was handed back: {count(tasks, 'task')} "
                     f"will wait for another reader of {languages.name(code)}."

@@ -27,7 +27,9 @@ def adjudicate(pair: Pair, lead: User, grade: int | None, revision: int, note: s
             revision=revision,
             sequence=time.time_ns() // 10**6,
         )
+        pair.with_repeats().update(settled=None)
         Pair.objects.filter(id=pair.id).update(settled=None if grade is None else judgment)
+        plan(pair.campaign, Pair.objects.filter(id=pair.id))  # A settled pair needs no further judgment.
 
 
 def decide_duplicates(campaign: Campaign, ids: Collection[int], state: str) -> None:

@@ -44,8 +44,8 @@ def mark_repeats(campaign: Campaign) -> None:
             judged = min(
                 own,
                 key=lambda p: (
-                    not (p.listed or p.rank),
                     p.id not in graded,
+                    not (p.listed or p.rank),
                     not readers[languages.get(p.record, "")],
                     p.id,
                 ),
@@ -58,6 +58,8 @@ def mark_repeats(campaign: Campaign) -> None:
             if wanted.get(pk) != stored.get(pk)
         ]
         Pair.objects.bulk_update(changed, ["same_as"], batch_size=500)
+        if changed:
+            campaign.pairs.filter(common=True).exclude(same_as=None).update(common=False)
 
 
 def _graded(ids: Collection[int]) -> set[int]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from assessment.models import Campaign, Record, System
 from assessment.models.bulk import chunks
+from assessment.workflows.planning import plan
 from assessment.workflows.records import Placed, store_records
 from assessment.workflows.systems import solr_of
 from assessment.workflows.transactions import writing
@@ -74,6 +75,8 @@ def _fetch_translations(system: System, keys: Collection[str]) -> list[str]:
                 record.translations_origin = origin
                 gained += bool(texts)
             Record.objects.bulk_update(stored, ["translations", "translations_origin"])
+    if gained:
+        plan(campaign)  # The rounds may have been waiting for translations.
     return (
         [f"From {system.name}: machine translations of {gained:,} of {count(len(wanted), 'record')}."] if wanted else []
     )

@@ -38,6 +38,7 @@ def store_judgments(
     _refuse_contradictions(graded)
     kinds = _assessor_kinds(campaign, graded)
 
+    excluded = set(graded.loc[graded["excluded"].astype(bool), "assessor"])
     stored = changed = 0
     grouped: dict[tuple[int, str], list[Any]] = {}
     for row in graded.itertuples(index=False):
@@ -46,7 +47,9 @@ def store_judgments(
         # By pair, so that one transaction holds a task's whole history.
         for keys in chunks(sorted(grouped), 500):
             with rehearsing(campaign, preview):
-                fresh, corrections = _store(campaign, {key: grouped[key] for key in keys}, _assessors(campaign, kinds))
+                fresh, corrections = _store(
+                    campaign, {key: grouped[key] for key in keys}, _assessors(campaign, kinds, excluded)
+                )
                 stored, changed = stored + fresh, changed + corrections
         if not preview:
             plan(campaign)
@@ -67,10 +70,11 @@ def store_judgments(
     return report
 
 
-def _assessors(campaign: Campaign, kinds: dict[str, bool]) -> dict[str, Assessor]:
+def _assessors(campaign: Campaign, kinds: dict[str, bool], excluded: set[str]) -> dict[str, Assessor]:
     known = {assessor.name: assessor for assessor in campaign.assessors.all()}
     return {
-        name: known.get(name) or campaign.assessors.create(name=name, is_model=kinds[name]) for name in sorted(kinds)
+        name: known.get(name) or campaign.assessors.create(name=name, is_model=kinds[name], excluded=name in excluded)
+        for name in sorted(kinds)
     }
 
 

@@ -16,15 +16,13 @@ from assessment.workflows.tallies import add_time, add_to_tally, count_tally
 
 Kind, Flag, State = Judgment.Kind, Judgment.Flag, Task.State
 
-REPEAT_AFTER_SECONDS = 24 * 3600
-
 # The tasks that are the same work as the one shown: the same pair, round and rendition.
 _ALIKE = """
     assessment_task shown JOIN assessment_task task
     ON task.pair_id = shown.pair_id AND task.round = shown.round AND task.rendition = shown.rendition"""
 _TASKS = f"""
     SELECT task.id, task.state, task.assessor_id, task.batch_id, pair.id, pair.record, pair.language,
-        CASE WHEN task.round = 'main' AND task.rendition = '' THEN topic.meaning_since ELSE 0 END
+        CASE WHEN task.round = 'practice' THEN 0 ELSE topic.meaning_since END
     FROM {_ALIKE} JOIN assessment_pair pair ON pair.id = shown.pair_id
     JOIN assessment_topic topic ON topic.id = pair.topic_id
     WHERE shown.id = %s ORDER BY task.slot"""
@@ -128,7 +126,7 @@ def _finish(assessor: Assessor, task: _Task, answer: Answer) -> None:
         add_time(assessor, answer.seconds)
     if task.state == State.ASSIGNED:
         second_sighting = assessor.tasks.filter(pair=task.pair_id, not_before=Task.NOT_YET)
-        second_sighting.update(not_before=time.time() + REPEAT_AFTER_SECONDS)
+        second_sighting.update(not_before=time.time() + Task.REPEAT_AFTER)
     if task.state in Task.UNFINISHED and task.batch_id and state != State.STALE:
         add_to_tally(assessor, task.language)
     elif task.state != state:

@@ -1,11 +1,15 @@
 """Editing a topic, and what a change of its meaning does to earlier grades."""
 
+import time
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import F
+from django.contrib.auth.models import User
+from django.db.models import Exists, F, OuterRef
 
 from assessment.models import Campaign, Revision, Task, Topic
+from assessment.workflows.decisions import adjudicate
+from assessment.workflows.duplicates import mark_repeats
 from assessment.workflows.planning import plan
 from assessment.workflows.tallies import count_tallies
 from assessment.workflows.transactions import writing
@@ -26,8 +30,11 @@ def revise(topic: Topic, texts: dict[str, Any], changes_meaning: bool) -> bool:
     Campaign.objects.filter(id=topic.campaign_id).update(wording=F("wording") + 1)
     if changes_meaning:
         stored.update(meaning_since=topic.revision + 1)
-        graded = Task.objects.graded().filter(pair__topic=topic, round=Task.Round.MAIN, rendition="")
-        graded.update(state=Task.State.STALE, turn=_STALE_TURN + topic.id, not_before=0)
+        graded = Task.objects.graded().filter(pair__topic=topic).exclude(round=Task.Round.PRACTICE)
+        stale = {"state": Task.State.STALE, "turn": _STALE_TURN + topic.id}
+        # Two sightings stay a day apart the second time round, too.
+        graded.filter(round=Task.Round.REPEAT).update(not_before=time.time() + Task.REPEAT_AFTER, **stale)
+        graded.update(not_before=0, **stale)
     return True
 
 
@@ -44,17 +51,26 @@ def edit_topic(topic: Topic, revision: int, texts: dict[str, Any], changes_meani
     return changed
 
 
-def accept_stale(topic: Topic) -> int:
-    """Let the grades that have not been judged again stand under the new meaning."""
+def accept_stale(topic: Topic, lead: User) -> int:
+    """Let grades and adjudications stand under the new meaning, on the pairs that nobody has judged again."""
     with writing(topic.campaign_id):
-        Topic.objects.filter(id=topic.id).update(meaning_since=0)
-        stale = Task.objects.filter(pair__topic=topic, state=Task.State.STALE)
-        accepted = stale.update(state=Task.State.GRADED)
+        topic.refresh_from_db()
+        untouched = topic.pairs.filter(~Exists(Task.objects.counted().filter(pair=OuterRef("id"))))
+        for pair in untouched.filter(settled__revision__lt=topic.meaning_since).select_related("settled"):
+            adjudicate(
+                pair,
+                lead,
+                pair.settled.grade if pair.settled else None,
+                topic.revision,
+                "Accepted after a change of meaning",
+            )
+        accepted = Task.objects.acceptable().filter(pair__topic=topic).update(state=Task.State.GRADED)
         replan_topics(topic.campaign, [topic.id])
     return accepted
 
 
 def replan_topics(campaign: Campaign, ids: Collection[int]) -> None:
     if ids:
+        mark_repeats(campaign)
         plan(campaign, campaign.pairs.filter(topic__in=ids))
         count_tallies(campaign)

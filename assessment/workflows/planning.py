@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from assessment.models import Batch, Campaign, Pair, Record, Task
+from assessment.models import Batch, Campaign, Duplicate, Pair, Record, Task
 from assessment.models.bulk import CHUNK, chunks, insert
 from assessment.models.tasks import POOLED, PairQuerySet
 from assessment.workflows.duplicates import mark_repeats
@@ -25,6 +25,7 @@ class _Slot(NamedTuple):
     state: int
     batch: int | None
     parked: bool
+    purpose: str
     excluded: bool | None
 
 
@@ -80,21 +81,36 @@ def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
     _park(campaign, pairs)
     slots: defaultdict[int, list[_Slot]] = defaultdict(list)
     tasks: Any = Task.objects.main().filter(pair__in=pairs)
-    for pair_id, *values in tasks.values_list("pair", "id", "slot", "state", "batch", "parked", "assessor__excluded"):
+    for pair_id, *values in tasks.values_list(
+        "pair", "id", "slot", "state", "batch", "parked", "purpose", "assessor__excluded"
+    ):
         slots[pair_id].append(_Slot(*values))
 
-    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None), BooleanField())
+    if campaign.duplicates.filter(state=Duplicate.State.CONFIRMED).exists():
+        # Grades given under a publication's other ids count towards the judgments wanted.
+        elsewhere = Task.objects.counted().filter(pair__same_as__in=pairs).values_list("pair__same_as", "id")
+        for pair_id, task_id in elsewhere:
+            slots[pair_id].append(_Slot(task_id, None, State.GRADED, None, False, "", False))
+
+    unsettled = Q(settled=None) | Q(settled__revision__lt=F("topic__meaning_since"))
+    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None) & unsettled, BooleanField())
     rows = pairs.exclude(language="").values_list("id", "topic", "topic__key", "record", "language", wanted_at_all)
     batches = _Batches(campaign, {row[1] for row in rows})
     readers = campaign.readers()
     new: list[tuple[int, int, int, int, int]] = []
     opened: defaultdict[int, list[int]] = defaultdict(list)
     withdrawn: list[int] = []
+    replaced: list[int] = []  # Stale grades that others have made up for.
     touched: set[int | None] = set()
     for pair_id, topic_id, topic, record, language, is_wanted in rows:
         wanted = campaign.judgments_per_pair if is_wanted else 0
         if wanted == 1 and readers[language] > 1:
             wanted += lot("twice", campaign.slug, topic, record) < campaign.double_share * 2**30
+        if (
+            pair_id in slots
+            and sum(slot.state == State.GRADED and not slot.excluded for slot in slots[pair_id]) >= wanted
+        ):
+            replaced += [slot.id for slot in slots[pair_id] if slot.state == State.STALE and not slot.purpose]
         own = {slot.slot: slot for slot in slots.get(pair_id, ())}
         for number in _slots_to_fill(wanted, slots.get(pair_id, [])):
             batch, slot = batches.id(topic_id, language, number), own.pop(number, None)
@@ -115,6 +131,8 @@ def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
         Task.objects.filter(id__in=ids).update(batch=batch, state=State.OPEN, assessor=None)
     for ids in chunks(withdrawn):
         Task.objects.filter(id__in=ids).update(state=State.WITHDRAWN, assessor=None)
+    for ids in chunks(replaced):
+        Task.objects.filter(id__in=ids).update(parked=True)
     count_batches(touched)
 
 

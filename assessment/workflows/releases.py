@@ -17,7 +17,7 @@ def open_campaign(campaign: Campaign) -> None:
         campaign.save(update_fields=["state"])
 
 
-def close_campaign(campaign: Campaign, rule: str = "median") -> Release:
+def close_campaign(campaign: Campaign, rule: str = "") -> Release:
     """No more work is handed out. A grade that still arrives is stored, but is not in this release."""
     from assessment.reports import grades, progress
     from pooling.formats.judgments import qrels_text
@@ -26,6 +26,7 @@ def close_campaign(campaign: Campaign, rule: str = "median") -> Release:
         campaign.refresh_from_db()
         if campaign.state == Campaign.State.CLOSED:
             raise InputError("The campaign is closed already. Open it again to make another release.")
+        rule = rule or campaign.rule
         qrels = grades.final(campaign, rule)
         if qrels.empty:
             raise InputError("No pair has a grade yet, so there is nothing to release.")
@@ -45,8 +46,8 @@ def close_campaign(campaign: Campaign, rule: str = "median") -> Release:
             *progress.provisional(campaign),
         ]
         text = qrels_text(qrels)
-        campaign.state = Campaign.State.CLOSED
-        campaign.save(update_fields=["state"])
+        campaign.state, campaign.rule = Campaign.State.CLOSED, rule
+        campaign.save(update_fields=["state", "rule"])
         checksum = hashlib.sha256(text.encode()).hexdigest()
         return campaign.releases.create(
             number=campaign.releases.count() + 1, qrels=text, checksum=checksum, rules=rules

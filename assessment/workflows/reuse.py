@@ -32,5 +32,7 @@ def reuse_judgments(campaign: Campaign, earlier: Campaign) -> list[str]:
     if final.empty:
         raise InputError(" ".join([f"{earlier.slug} has no grades for a topic of this campaign.", *report]))
     empty = dict.fromkeys(["seconds", "time", "precedence"])
-    rows = final.assign(assessor=f"Qrels of {earlier.slug}", model=False, note="", round="main", rendition="", **empty)
+    rows = final.assign(
+        assessor=f"Qrels of {earlier.slug}", model=False, excluded=False, note="", round="main", rendition="", **empty
+    )
     return store_judgments(campaign, [(earlier.slug, rows)], f"reuse of {earlier.slug}") + report

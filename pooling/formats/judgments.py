@@ -25,6 +25,7 @@ JUDGMENTS = Layout(
         "grade": "grade relevance rel judgment judgement rating label score assessment relevanz bewertung",
         "assessor": "assessor judge annotator rater assessorid annotatorid judgeid user userid username",
         "model": "bymodel",
+        "excluded": "excluded",
         "note": "note notes comment comments",
         "seconds": "seconds",
         "time": "judgedat",
@@ -63,6 +64,7 @@ def read_judgments(
         )
         rows["grade"] = table.column("grade", _Grades(scale or make_scale(), mapping or {}))
         rows["model"] = table.column("model", yes)
+        rows["excluded"] = table.column("excluded", yes)
         rows["note"] = table.column("note", clean_text)
         rows["seconds"] = table.column("seconds", lambda text: max(0.0, number(text)) if text else None)
         rows["time"] = table.column("time", _time)

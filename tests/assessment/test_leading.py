@@ -241,3 +241,46 @@ def test_the_scales_wording_can_change_at_any_time_and_its_grades_only_before_ju
     assert 'data-label="Ja"' in anna.page and 'value="2"' not in anna.page
     anna.give(grade=1)
     assert "only its wording" in lead.post(MANAGE + "settings/", form | {"grades": "0,1,2"}).text
+
+
+def test_a_publication_is_one_disagreement_and_the_latest_word_on_any_id_counts(twins, quadrel, write):
+    quadrel("import_judgments", "study", write("j", "topic,record,assessor,grade\nT1,a1,a,0\nT1,a2,a,0\nT1,a3,b,0\n"))
+    decide(twins, "confirmed")
+    quadrel("import_judgments", "study", write("k", "topic,record,assessor,grade\nT1,a1,a,2\n"))
+    assert "T1 0 a2 2" in quadrel("export", "qrels", "study", "--rule", "max").out
+    lead = lead_of(twins)
+    page = lead.get(MANAGE + "disagreements/").context
+    assert page["left"] == 1 and {given.assessor.name for given in page["grades"]} == {"a", "b"}
+    assert "disagree on 1 " in quadrel("export", "qrels", "study").err
+    for key, grade in [("a3", 0), ("a1", 1)]:
+        lead.post(MANAGE + "disagreements/", {"pair": twins.pairs.get(record=key).id, "revision": 1, "grade": grade})
+    assert set(qrels(twins).values()) == {1} and lead.get(MANAGE + "disagreements/").context["left"] == 0
+
+
+def test_a_grade_on_an_id_outside_the_pool_serves_its_duplicate_and_the_common_set_stays_full(twins, quadrel, write):
+    quadrel("configure_campaign", "study", "--common", "3", "--shared-language", "de")
+    decide(twins, "confirmed")
+    assert twins.pairs.filter(common=True, same_as=None).count() == 3
+    quadrel("configure_campaign", "study", "--common", "0")
+    quadrel("import_judgments", "study", write("j", "T2 0 a1 1\n"))
+    assert {card["topic"] for card in Desk(twins, "anna").finish()} == {"T1"}
+    assert "Provisional" not in quadrel("export", "qrels", "study").err
+
+
+def test_the_lead_grades_what_no_assessor_can_decide():
+    campaign = campaign_of({"T1": ["k1"]}, judgments_per_pair=2)
+    lead = lead_of(campaign)
+    Desk(campaign, "anna").open().give(flag="undecided")
+    Desk(campaign, "ben").open().give(grade=0)
+    pair = campaign.pairs.get().id
+    assert f"disagreements/?pair={pair}" in lead.get(MANAGE + "waiting/").text
+    lead.post(MANAGE + "disagreements/", {"pair": pair, "revision": 1, "grade": 2})
+    assert "The qrels are complete" in lead.get(MANAGE).text and "Nothing waits" in lead.get(MANAGE + "waiting/").text
+
+
+def test_the_rule_of_a_release_becomes_that_of_every_download(disputed, quadrel):
+    quadrel("close_campaign", "study", "--rule", "max")
+    assert quadrel("export", "qrels", "study").out == "T1 0 k1 2\nT1 0 k2 2\nT1 0 k3 1\n"
+    quadrel("close_campaign", "study", "--undo")
+    quadrel("close_campaign", "study", "--rule", "min")
+    assert quadrel("export", "qrels", "study").out == "T1 0 k1 1\nT1 0 k2 0\nT1 0 k3 1\n"

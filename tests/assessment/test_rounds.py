@@ -9,7 +9,7 @@ import pytest
 
 from assessment.models import Judgment, Task
 from assessment.workflows import campaigns, meanings
-from assessment.workflows.decisions import change_assessor
+from assessment.workflows.decisions import adjudicate, change_assessor
 from tests.cast import QUERIES, Desk, assert_counters_are_true, campaign_of, ids, lead_of, qrels, record
 
 pytestmark = pytest.mark.django_db
@@ -163,7 +163,7 @@ def test_a_change_of_meaning_has_the_same_assessor_judge_again_or_the_lead_accep
     assert anna.open().progress == (1, 3) and "please judge this again" in anna.page and "Your answer" not in anna.page
     again = anna.give(grade=2)
     assert qrels(campaign) == {("T1", again["record"]): 2, ("T2", "x"): 0}
-    assert meanings.accept_stale(topic) == 2
+    assert meanings.accept_stale(topic, lead_of(campaign).user) == 2
     assert sorted(qrels(campaign).values()) == [0, 0, 0, 2] and anna.open().records == []
     assert_counters_are_true(campaign)
 
@@ -193,3 +193,52 @@ def test_an_edit_of_an_outdated_form_is_refused():
     _, topic = edit(campaign, "wording")
     form = {"query_de": "x", "revision": 1, "change": "wording"}
     assert "meanwhile" in lead_of(campaign).post(f"/campaigns/study/manage/topics/{topic.id}/", form).text
+
+
+def test_accepting_stale_grades_never_overturns_a_fresh_one():
+    campaign = campaign_of({"T1": ids(2)})
+    anna, lead = Desk(campaign, "anna"), lead_of(campaign).user
+    anna.finish(2)
+    for pair in campaign.pairs.all():
+        adjudicate(pair, lead, 1, revision=1)
+    _, topic = edit(campaign, "meaning")
+    change_assessor(anna.assessor, status="paused")
+    fresh = Desk(campaign, "ben").open().give(grade=0)["record"]
+    change_assessor(anna.assessor, status="active")
+    (other,) = anna.open().records
+    assert other != fresh and meanings.accept_stale(topic, lead) == 1
+    assert qrels(campaign) == {("T1", fresh): 0, ("T1", other): 1} and anna.open().records == []
+    assert_counters_are_true(campaign)
+
+
+def test_agreement_never_compares_grades_across_a_change_of_meaning(quadrel):
+    campaign = campaign_of({"T1": [translated("k1")]}, repeat_size=1)
+    anna = Desk(campaign, "anna", "de,en")
+    anna.open().give(grade=2, seconds=1800)
+    assert (
+        "come back tomorrow" in anna.page
+        and "1 second sighting" in lead_of(campaign).get("/campaigns/study/manage/").text
+    )
+    a_day_passes()
+    anna.open().give(grade=2, seconds=1800)
+    edit(campaign, "meaning")
+    assert len(anna.finish(0)) == 1 and "intra" not in quadrel("agreement", "study").out
+    a_day_passes()
+    anna.finish(0)
+    assert "intra,anna,anna,graded,percent,100.0" in quadrel("agreement", "study", "--format", "csv").out
+    assert "False,2,1.0," in quadrel("progress", "study", "--by", "assessor", "--format", "csv").out
+
+
+def test_the_lead_is_told_who_holds_pairs_without_having_joined(quadrel):
+    campaign = campaign_of({"T1": [translated("k1")]}, repeat_size=1)
+    quadrel("add_assessor", "study", "Absent", "--languages", "de,en")
+    assert "Absent has not joined yet, and holds 2 tasks" in lead_of(campaign).get("/campaigns/study/manage/").text
+
+
+def test_an_excluded_assessor_stays_excluded_when_judgments_are_read_back(quadrel, write):
+    anna = Desk(campaign_of({"T1": ["k1"]}), "anna")
+    anna.finish()
+    change_assessor(anna.assessor, excluded=True)
+    copy = campaign_of({"T1": ["k1"]}, "copy")
+    quadrel("import_judgments", "copy", write("j", quadrel("export", "judgments", "study").out))
+    assert qrels(copy) == {} and copy.assessors.get().excluded

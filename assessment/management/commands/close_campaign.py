@@ -12,7 +12,9 @@ class Command(CampaignCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--rule", choices=["median", "majority", "min", "max"], default="median")
+        parser.add_argument(
+            "--rule", choices=["median", "majority", "min", "max"], default="", help="also for later exports"
+        )
         parser.add_argument("--undo", action="store_true", help="open the campaign; its releases stay")
 
     def run_on(self, campaign: Campaign, given: Namespace) -> None:

@@ -30,7 +30,11 @@ class Command(CampaignCommand):
         add = parser.add_argument
         add("--output", type=Path, metavar="PATH", help="a file; for beir a folder; for runs either")
         add("--format", choices=["table", "csv", "json", "xlsx"], help="of a table; default: by --output, else csv")
-        add("--rule", choices=["median", "majority", "min", "max"], help="how grades merge; default median")
+        add(
+            "--rule",
+            choices=["median", "majority", "min", "max"],
+            help="how grades merge; median, or as the campaign was closed",
+        )
         add("--binary", action="store_true", help="grades 0 and 1")
         add("--threshold", type=int, metavar="GRADE", help="binary, with this as the lowest relevant grade")
         add("--assessor", metavar="NAME", help="only this assessor's grades")

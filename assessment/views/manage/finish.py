@@ -26,7 +26,7 @@ def finish(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, "The campaign is open. Assessors can judge.")
             return redirect("overview", slug)
         if action == "close":
-            release = releases.close_campaign(campaign, request.POST.get("rule", "median"))
+            release = releases.close_campaign(campaign, request.POST.get("rule", ""))
             messages.success(request, f"The campaign is closed, and its qrels are frozen as release {release.number}.")
             return redirect("finish", slug)
         if action == "token":

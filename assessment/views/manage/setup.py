@@ -56,7 +56,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def topics(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = campaign_led(request, slug)
-    stale = Task.objects.filter(assessor__campaign=campaign, state=Task.State.STALE)
+    stale = Task.objects.acceptable().filter(assessor__campaign=campaign)
     context = {"topics": campaign.topics.all(), "stale": set(stale.values_list("pair__topic", flat=True))}
     return render(request, "manage/topics.html", context | {"campaign": campaign})
 
@@ -66,7 +66,7 @@ def topic(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     campaign = campaign_led(request, slug)
     topic = one_of(campaign.topics.all(), number)
     if "accept" in request.POST:
-        messages.success(request, f"Accepted {count(meanings.accept_stale(topic), 'stale grade')}.")
+        messages.success(request, f"Accepted {count(meanings.accept_stale(topic, signed_in(request)), 'stale grade')}.")
         return redirect("topic", slug, number)
     form = TopicForm(request.POST or None, topic)
     if form.is_valid():
@@ -75,7 +75,7 @@ def topic(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             changed = meanings.edit_topic(topic, given["revision"], form.texts(), given["change"] == "meaning")
             messages.success(request, f"Saved as revision {topic.revision + 1}." if changed else "Nothing had changed.")
             return redirect("topic", slug, number)
-    stale = Task.objects.filter(pair__topic=topic, state=Task.State.STALE).count()
+    stale = Task.objects.acceptable().filter(pair__topic=topic).count()
     context = {"campaign": campaign, "topic": topic, "form": form, "stale": stale}
     return render(request, "manage/topic.html", context | {"revisions": topic.earlier.order_by("-revision")})
 
