@@ -72,6 +72,10 @@ class TaskQuerySet(models.QuerySet["Task"]):
         """The grades that make the qrels."""
         return self.main().graded().filter(assessor__excluded=False)
 
+    def personal(self) -> "TaskQuerySet":
+        """Those that wait for one assessor, who can do them."""
+        return self.filter(state__in=Task.PERSONAL, parked=False)
+
     def acceptable(self) -> "TaskQuerySet":
         """Stale grades on pairs that have no fresh one, which an old grade must never overturn."""
         fresh = Task.objects.counted().filter(pair=OuterRef("pair"))

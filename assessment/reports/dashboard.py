@@ -2,6 +2,7 @@
 
 import math
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Dashboard:
         made_here = self.grades[self.grades["assessor"].isin(at_work)]
         self.made_here = made_here.assign(time=pd.to_datetime(made_here["time"], utc=True, format="ISO8601"))
 
+    @cached_property
     def by_language(self) -> list[dict[str, Any]]:
         """With the day on which each language ends, at the pace of the last week."""
         rows: list[Any] = self.progress.by_language().to_dict("records")
@@ -43,9 +45,8 @@ class Dashboard:
                 days = max(min(self.now - times.min(), RECENT) / timedelta(days=1), 1)
                 needed = math.ceil(row["open_tasks"] / (recent / days))
                 row["finish"] = date.fromordinal(min(self.now.toordinal() + needed, date.max.toordinal()))
-            row["idle"] = self.now - (times if len(times) else self.made_here["time"]).agg(
-                "max" if len(times) else "min"
-            )
+            # A language without any grade has been idle since the campaign's first.
+            row["idle"] = self.now - (times.max() if len(times) else self.made_here["time"].min())
         return rows
 
     def by_assessor(self) -> list[dict[str, Any]]:
@@ -65,7 +66,7 @@ class Dashboard:
     def grid(self) -> list[dict[str, Any]]:
         """Each topic's `(judged, pairs)` per language, in the order of `by_language`."""
         cells = {(row.topic, row.language): (row.judged, row.pairs) for row in self.progress.cells.itertuples()}
-        codes = list(self.progress.by_language()["language"])
+        codes = [row["language"] for row in self.by_language]
         rows: list[Any] = self.progress.by_topic().to_dict("records")
         for row, topic_id in zip(rows, self.campaign.topics.values_list("id", flat=True), strict=False):
             row["cells"] = [cells.get((topic_id, code)) for code in codes]
@@ -118,7 +119,7 @@ class Dashboard:
                     f"on {found.pairs:,} shared pairs, "
                     f"where the others reach {found.rest:.2f} among themselves.{leaning}"
                 )
-        for row in self.by_language() if self.campaign.state == Campaign.State.OPEN else ():
+        for row in self.by_language if self.campaign.state == Campaign.State.OPEN else ():
             if row["open_tasks"] and row["readers"] and row["idle"] >= STALLED_AFTER:
                 lines.append(
                     f"{languages.name(row['language'])} has stalled: no grade for {row['idle'].days} days, "
@@ -137,7 +138,7 @@ class Dashboard:
         return lines + self._short_rounds() + self._held_up()
 
     def _held_up(self) -> list[str]:
-        personal = Task.objects.filter(assessor__campaign=self.campaign, state__in=Task.PERSONAL, parked=False)
+        personal = Task.objects.personal().filter(assessor__campaign=self.campaign)
         absent = personal.filter(assessor__user=None).values_list("assessor__name").annotate(Count("id"))
         lines = [
             f"{name} has not joined yet, and holds {count(tasks, 'task')}. Pausing them frees those pairs."

@@ -30,7 +30,7 @@ class Progress:
         cells = frame(pairs, topic="topic", language="language", pairs="n", judged="judged")
         batches = self.campaign.batches.values_list("topic", "language").annotate(Sum("remaining"))
         left = {(topic, language): tasks for topic, language, tasks in batches}
-        personal = Task.objects.filter(assessor__campaign=self.campaign, state__in=Task.PERSONAL, parked=False)
+        personal = Task.objects.personal().filter(assessor__campaign=self.campaign)
         for topic, language, tasks in personal.values_list("pair__topic", "pair__language").annotate(Count("id")):
             left[topic, language] = left.get((topic, language), 0) + tasks
         cells["open_tasks"] = [left.get(key, 0) for key in zip(cells["topic"], cells["language"], strict=True)]

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from assessment.forms.answers import read_answer
-from assessment.models import Assessor, Judgment
+from assessment.models import Assessor, Judgment, Task
 from assessment.reports import own_work
 from assessment.reports.cards import cards
-from assessment.views.access import assessor_in
+from assessment.views.access import assessor_in, one_of
 from assessment.workflows import tickets
 from assessment.workflows.sittings import Sitting, exchange
 from pooling import languages
@@ -69,17 +69,9 @@ def _revisit(request: HttpRequest, assessor: Assessor) -> Judgment | None:
     wanted = request.GET.get("task")
     if wanted is None:
         return None
-    met = (
-        wanted.isascii()
-        and wanted.isdigit()
-        and len(wanted) < 18
-        and assessor.judgments.filter(task=int(wanted)).first()
-    )
-    if not met or not (
-        answers := own_work.last_words(
-            assessor, pair=met.pair_id, task__round=met.task.round, task__rendition=met.task.rendition
-        )
-    ):
+    task = one_of(Task.objects.filter(history__assessor=assessor), wanted)
+    answers = own_work.last_words(assessor, pair=task.pair_id, task__round=task.round, task__rendition=task.rendition)
+    if not answers:
         raise Http404
     return answers[0]
 

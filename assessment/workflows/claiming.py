@@ -57,6 +57,16 @@ def deal(assessor: Assessor, colleagues: Sequence[Colleague], size: int) -> list
     return hand
 
 
+def give_up_work(assessor: Assessor, topic_id: int | None = None) -> None:
+    """Free the assessor's leases and batches for others: all, or one topic's. To be called inside `writing`."""
+    batches = Batch.objects.filter(campaign=assessor.campaign_id, owner=assessor)
+    leased = assessor.tasks.filter(state=State.LEASED)
+    if topic_id is not None:
+        batches, leased = batches.filter(topic=topic_id), leased.filter(pair__topic=topic_id)
+    leased.release()
+    batches.update(owner=None)
+
+
 def _fresh(assessor: Assessor, batch_id: int | None, most: int) -> list[int]:
     return [task_id for (task_id,) in sql.rows(_FRESH, batch_id, assessor.id, assessor.id, most)]
 
@@ -106,7 +116,7 @@ def _set_aside(assessor: Assessor) -> list[int]:
         ~Exists(held), state=State.OPEN, pair__in=passed.values("pair"), pair__language__in=assessor.languages
     )
     tasks = dict(waiting.exclude(pair__topic__in=assessor.handed_back).order_by("-slot").values_list("pair", "id"))
-    personal = assessor.tasks.filter(state__in=Task.PERSONAL, parked=False, not_before=Task.SET_ASIDE)
+    personal = assessor.tasks.personal().filter(not_before=Task.SET_ASIDE)
     # A flagged pair is here only if it moved to another of their languages, or if the lead reopened it.
     returning = [tasks[pair] for pair, flag in last_words.items() if pair in tasks and flag != Judgment.Flag.UNDECIDED]
     return [*personal.order_by("turn").values_list("id", flat=True), *returning]

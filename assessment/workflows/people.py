@@ -12,7 +12,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from assessment.models import Assessor, Batch, Campaign, Invitation, Task
+from assessment.models import Assessor, Campaign, Invitation, Task
+from assessment.workflows.claiming import give_up_work
 from assessment.workflows.planning import plan
 from assessment.workflows.transactions import importing, writing
 from pooling.errors import InputError, quote
@@ -33,8 +34,7 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
             assessor.languages, assessor.batch = list(languages), None
             assessor.status = Assessor.Status.ACTIVE if assessor.status == Assessor.Status.REMOVED else assessor.status
             assessor.save(update_fields=["languages", "batch", "status"])
-            assessor.tasks.filter(state=Task.State.LEASED).release()
-            Batch.objects.filter(campaign=campaign, owner=assessor).update(owner=None)
+            give_up_work(assessor)
         after = campaign.readers()
     # Pairs are judged twice only where two people read their language.
     what = f"add_assessor {name}"

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from assessment.models import Batch, Campaign, Duplicate, Pair, Record, Task
 from assessment.models.bulk import CHUNK, chunks, insert
-from assessment.models.tasks import POOLED, PairQuerySet
+from assessment.models.tasks import ADJUDICATED, POOLED, PairQuerySet
 from assessment.workflows.duplicates import mark_repeats
 from assessment.workflows.rounds import assign_rounds
 from assessment.workflows.tallies import count_tallies
@@ -55,10 +55,15 @@ def _park(campaign: Campaign, pairs: PairQuerySet) -> None:
     personal = Task.objects.filter(pair__in=pairs, state__in=Task.PERSONAL).select_related("pair")
     for task in personal:
         assessor, pair = working.get(task.assessor_id or 0), task.pair
-        possible = assessor and (task.rendition or pair.language) in assessor.languages
-        possible = assessor and possible and pair.topic_id not in assessor.handed_back
-        if task.parked == (wanted := bool(possible and (pair.listed or pair.rank) and not pair.same_as_id)):
-            Task.objects.filter(id=task.id).update(parked=not wanted)
+        wanted = bool(pair.listed or pair.rank) and not pair.same_as_id
+        able = (
+            assessor is not None
+            and (task.rendition or pair.language) in assessor.languages
+            and pair.topic_id not in assessor.handed_back
+        )
+        parked = not (wanted and able)
+        if task.parked != parked:
+            Task.objects.filter(id=task.id).update(parked=parked)
 
 
 def _slots_to_fill(wanted: int, slots: list[_Slot]) -> list[int]:
@@ -75,10 +80,7 @@ def _slots_to_fill(wanted: int, slots: list[_Slot]) -> list[int]:
     ]
 
 
-def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
-    stored = Subquery(Record.objects.filter(campaign=campaign, key=OuterRef("record")).values("language"))
-    pairs.alias(true=Coalesce(stored, "language")).exclude(language=F("true")).update(language=stored)
-    _park(campaign, pairs)
+def _slots_of(campaign: Campaign, pairs: PairQuerySet) -> dict[int, list[_Slot]]:
     slots: defaultdict[int, list[_Slot]] = defaultdict(list)
     tasks: Any = Task.objects.main().filter(pair__in=pairs)
     for pair_id, *values in tasks.values_list(
@@ -91,9 +93,15 @@ def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
         elsewhere = Task.objects.counted().filter(pair__same_as__in=pairs).values_list("pair__same_as", "id")
         for pair_id, task_id in elsewhere:
             slots[pair_id].append(_Slot(task_id, None, State.GRADED, None, False, "", False))
+    return slots
 
-    unsettled = Q(settled=None) | Q(settled__revision__lt=F("topic__meaning_since"))
-    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None) & unsettled, BooleanField())
+
+def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
+    stored = Subquery(Record.objects.filter(campaign=campaign, key=OuterRef("record")).values("language"))
+    pairs.alias(true=Coalesce(stored, "language")).exclude(language=F("true")).update(language=stored)
+    _park(campaign, pairs)
+    slots = _slots_of(campaign, pairs)
+    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None) & ~ADJUDICATED, BooleanField())
     rows = pairs.exclude(language="").values_list("id", "topic", "topic__key", "record", "language", wanted_at_all)
     batches = _Batches(campaign, {row[1] for row in rows})
     readers = campaign.readers()

@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assessment.models import Assessor, Batch, Campaign, Task, sql
-from assessment.workflows.claiming import HAND_SIZE, Colleague, deal
+from assessment.models import Assessor, Campaign, sql
+from assessment.workflows.claiming import HAND_SIZE, Colleague, deal, give_up_work
 from assessment.workflows.judging import Answer, take_answer
 from assessment.workflows.meanings import replan_topics
 from assessment.workflows.transactions import writing
@@ -77,6 +77,5 @@ def hand_back(assessor: Assessor, topic_id: int, undo: bool = False) -> None:
         me.handed_back, me.batch = sorted(topics - {topic_id} if undo else topics | {topic_id}), None
         me.save(update_fields=["handed_back", "batch"])
         if not undo:
-            Task.objects.filter(assessor=me, state=Task.State.LEASED, pair__topic=topic_id).release()
-            Batch.objects.filter(topic=topic_id, owner=me).update(owner=None)
+            give_up_work(me, topic_id)
         replan_topics(me.campaign, [topic_id])

@@ -35,7 +35,7 @@ def count_tally(assessor: Assessor) -> None:
     finished = assessor.tasks.filter(state__in=[Task.State.GRADED, Task.State.FLAGGED])
     done = dict(finished.values_list("batch__language").annotate(Count("id")))
     besides = done.pop(None, 0)
-    personal = assessor.tasks.filter(state__in=Task.PERSONAL, parked=False).count()
+    personal = assessor.tasks.personal().count()
     undecided = assessor.judgments.filter(kind=Judgment.Kind.FLAG, flag=Judgment.Flag.UNDECIDED)
     left_to_others = undecided.exclude(pair__in=finished.values("pair")).values_list("pair__language")
     passed = Counter(dict(left_to_others.annotate(Count("pair", distinct=True))))

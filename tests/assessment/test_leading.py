@@ -226,7 +226,7 @@ def test_the_finish_date_follows_the_pace_and_a_silent_language_is_stalled():
         anna.give(grade=1)
         Judgment.objects.filter(id=Judgment.objects.latest("id").id).update(created_at=now - timedelta(days=days_ago))
     dashboard = Dashboard(campaign, now)
-    assert [row["finish"] for row in dashboard.by_language()] == [(now + timedelta(days=8)).date(), None]
+    assert [row["finish"] for row in dashboard.by_language] == [(now + timedelta(days=8)).date(), None]
     assert dashboard.alerts() == ["French has stalled: no grade for 4 days, and 1 task still open."]
     assert dashboard.grid()[0]["cells"] == [(4, 12), (0, 1)] and dashboard.chart()["top"] == 4
 

@@ -46,7 +46,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "totals": dashboard.progress.totals,
         "alerts": dashboard.progress.obstacles() + dashboard.alerts(),
         "flags": len(flags.open_flags(campaign)),
-        "languages": dashboard.by_language(),
+        "languages": dashboard.by_language,
     }
     if getattr(request, "htmx", False):
         return render(request, "manage/dashboard.html", context)

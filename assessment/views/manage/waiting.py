@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from assessment.reports import flags
 from assessment.reports.cards import headline
 from assessment.views.access import campaign_led, signed_in
-from assessment.workflows.flags import reopen_broken
+from assessment.workflows.decisions import reopen_broken
 from assessment.workflows.records import correct_language
 from pooling import languages
 from pooling.errors import InputError
