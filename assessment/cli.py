@@ -13,7 +13,8 @@ from assessment import home
 COMMANDS = [
     "demo", "serve", "create_campaign", "configure_campaign", "import_topics", "import_records", "import_runs",
     "import_pool", "import_judgments", "import_compa", "harvest", "build_pool", "add_lead", "add_assessor",
-    "progress", "agreement", "export", "close_campaign",
+    "progress", "agreement", "evaluate", "significance", "robustness", "compare", "report",
+    "export", "close_campaign",
 ]  # fmt: skip
 
 

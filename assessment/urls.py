@@ -2,8 +2,9 @@ from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
 
+from assessment.reports.results.choices import REPORTS
 from assessment.views import accounts, api, history, judging
-from assessment.views.manage import disputes, finish, jobs, overview, people, pool, runs, setup, waiting
+from assessment.views.manage import disputes, finish, jobs, overview, people, pool, results, runs, setup, waiting
 
 manage_patterns = [
     path("", overview.overview, name="overview"),
@@ -24,6 +25,9 @@ manage_patterns = [
     path("people/", people.people, name="people"),
     path("waiting/", waiting.waiting, name="waiting"),
     path("disagreements/", disputes.disputes, name="disputes"),
+    *(path(f"results/{name}/", results.results, {"report": name}, name=name) for name in REPORTS),
+    path("results/lists/", results.lists, name="lists"),
+    path("results/report/", results.download, name="report"),
     path("finish/", finish.finish, name="finish"),
 ]
 campaign_patterns: list[URLPattern | URLResolver] = [

@@ -52,7 +52,7 @@ def work() -> None:
         with writing(job.campaign_id):
             state = Job.State.FAILED if "error" in result else Job.State.DONE
             Job.objects.filter(id=job.id).update(state=state, result=result)
-            if state == Job.State.DONE and not job.is_preview:
+            if state == Job.State.DONE and "files" in job.options and not job.is_preview:
                 job.parts.all().delete()
 
 
@@ -96,11 +96,23 @@ def _do(job: Job, result: dict[str, Any]) -> list[str]:
             return reuse.reuse_judgments(campaign, Campaign.objects.get(id=options["campaign_id"]))
         case "harvest":
             return harvesting.harvest(campaign.systems.get(id=options.pop("system")), watch=watch, **options)
+        case "report":
+            return _report(job)
         case "try":
             return systems.try_query(
                 campaign.systems.get(id=options.pop("system")), result.setdefault("sample", []), **options
             )
     return _import(job, result, watch)
+
+
+def _report(job: Job) -> list[str]:
+    from assessment.reports.results.bundle import bundle
+    from assessment.reports.results.choices import Choices
+    from assessment.reports.results.study import Study
+
+    study = Study(job.campaign, Choices(**job.options["choices"]))
+    jobs.keep_result(job, f"{job.campaign.slug}-report.zip", bundle(study))
+    return study.provisional
 
 
 def _import(job: Job, result: dict[str, Any], watch: Any) -> list[str]:

@@ -6,20 +6,24 @@ import numpy as np
 import pandas as pd
 
 from pooling.errors import InputError, quote
+from pooling.pools import lot
+from pooling.scales import RULES
 from pooling.topics import Topic
 
-RULES = ("median", "majority", "min", "max")
 PAIR = ["topic", "record"]
 
 
 def merge(grades: pd.DataFrame, rule: str = "median") -> pd.DataFrame:
     """Columns `topic`, `record`, `grade` and `disputed`, sorted by pair.
 
-    `grades` has `topic`, `record`, `grade` and `precedence`. Where the rule leaves two grades, the one with
-    the lowest precedence wins: always taking the lower grade would understate how much is relevant.
+    `grades` has `topic`, `record`, `grade`, and `precedence` or `assessor`. Where the rule leaves two grades, the
+    lowest precedence wins, or else a lot: always taking the lower grade would understate how much is relevant.
     """
     if rule not in RULES:
         raise InputError(f"{quote(rule)} is not a merge rule. Choose from {', '.join(RULES)}.")
+    if "precedence" not in grades or grades["precedence"].isna().any():
+        grades = grades.dropna(subset="grade").astype({"grade": int})
+        grades = grades.assign(precedence=list(map(lot, *(grades[name].astype(str) for name in [*PAIR, "assessor"]))))
     ordered = grades.sort_values([*PAIR, "grade"], ignore_index=True)
     pair = np.cumsum(~ordered.duplicated(PAIR).to_numpy()) - 1
     grade = ordered["grade"].to_numpy()

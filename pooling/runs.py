@@ -19,3 +19,8 @@ class Run:
     query_set: str = ORIGINAL_QUERIES
     source: str = ""  # The language that the queries were translated from.
     lists: dict[str, ResultList] = field(default_factory=dict)
+
+
+def condition_name(system: str, query_set: str) -> str:
+    """A condition is a system with one query set, over its query languages: the thing that is compared."""
+    return system if query_set == ORIGINAL_QUERIES else f"{system} / {query_set}"

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from pooling.errors import InputError
 
+RULES = ("median", "majority", "min", "max")  # By which several grades become one.
+
 
 class Level(NamedTuple):
     grade: int

@@ -18,6 +18,8 @@ from pooling.errors import InputError
 
 T = TypeVar("T")
 
+FORMATS = ("table", "csv", "json", "xlsx", "latex")
+
 
 class QuadrelCommand(BaseCommand):
     requires_system_checks: list[str] = []  # They would load every view, and pandas with them.
@@ -114,8 +116,13 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def add_output_arguments(parser: CommandParser) -> None:
-    parser.add_argument("--format", choices=["table", "csv", "json", "xlsx"], default="table")
+    parser.add_argument("--format", choices=FORMATS, help="default: by --output, else table")
     parser.add_argument("--output", type=Path, metavar="PATH", help="a file, in place of standard output")
+
+
+def output_format(given: argparse.Namespace) -> str:
+    suffix = given.output.suffix.lower().lstrip(".").replace("tex", "latex") if given.output else ""
+    return str(given.format or (suffix if suffix in FORMATS else "table"))
 
 
 def with_bar(items: Iterable[T], total: int | None = None) -> Iterator[T]:

@@ -37,7 +37,7 @@ class Job(models.Model):
 
 
 class UploadPart(models.Model):
-    """A piece of an uploaded file. It waits in the database, where any server's worker finds it."""
+    """A piece of an uploaded file, or a finished report. It waits in the database, where any server finds it."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
     path = models.TextField()

@@ -21,9 +21,11 @@ class Run(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def load(self) -> runs.Run:
+    def load(self, depth: int | None = None) -> runs.Run:
         stored = self.lists.order_by("topic_id").values_list("topic__key", "records", "hits")
-        lists = {topic: runs.ResultList(records.split(), hits) for topic, records, hits in stored}
+        lists = {
+            topic: runs.ResultList(records.split(None, depth or -1)[:depth], hits) for topic, records, hits in stored
+        }
         return runs.Run(self.name, self.system, self.language, self.query_set, self.source, lists)
 
 

@@ -1,36 +1,12 @@
-"""Agreement between a campaign's assessors."""
+"""The overview's short form of agreement."""
 
 from typing import NamedTuple
 
 import pandas as pd
 
 from assessment.models import Campaign, Task
-from assessment.reports.grades import check_threshold, on_originals, standing
 from pooling.statistics import agreement
 from pooling.statistics.agreement import Comparison
-
-
-def table(campaign: Campaign, by: str = "", threshold: int | None = None) -> pd.DataFrame:
-    """People among themselves (`inter`), on original and translation (`intra`), and against models (`model`)."""
-    threshold = campaign.threshold if threshold is None else check_threshold(campaign, threshold)
-    grades = standing(campaign)
-    parts = []
-    for group, own in grades.groupby(by) if by else [("", grades)]:
-        tables = [("inter", Comparison(comparable(own), campaign.grades, threshold).table())]
-        if models := set(own.loc[own["by_model"], "assessor"]):
-            tables.append(("model", Comparison(on_originals(own), campaign.grades, threshold).table(involving=models)))
-        for name in own.loc[own["task_round"] == Task.Round.REPEAT, "assessor"].unique():
-            both = Comparison(_original_and_translation(own[own["assessor"] == name]), campaign.grades, threshold)
-            tables.append(("intra", both.table(involving=["original"]).assign(a=name, b=name)))
-        parts += [found.assign(kind=kind, **({by: group} if by else {})) for kind, found in tables if len(found)]
-    columns = ["kind", *agreement.COLUMNS, *filter(None, [by])]
-    return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
-
-
-def _original_and_translation(own: pd.DataFrame) -> pd.DataFrame:
-    translations = own[(own["task_round"] == Task.Round.REPEAT) & (own["rendition"] != "")]
-    sides = [on_originals(own).assign(assessor="original"), translations.assign(assessor="translation")]
-    return pd.concat(sides).drop_duplicates(["topic", "record", "assessor"])
 
 
 class Two(NamedTuple):
@@ -38,6 +14,7 @@ class Two(NamedTuple):
 
     a: str
     b: str
+    rendition: str
     pairs: int
     percent: float
     kappa: tuple[float, float]
@@ -57,14 +34,14 @@ def comparable(grades: pd.DataFrame) -> pd.DataFrame:
 
 
 def between_people(campaign: Campaign, grades: pd.DataFrame) -> list[Two]:
-    comparison = Comparison(comparable(grades), campaign.grades, campaign.threshold)
     found = []
-    for a, b, by_topic in comparison.confusions():
-        graded = by_topic.sum(0)
-        binary = comparison.binary(graded)
-        kappa = (float(agreement.cohen_kappa(graded)), float(agreement.cohen_kappa(binary)))
-        pi = (float(agreement.scott_pi(graded)), float(agreement.scott_pi(binary)))
-        found.append(
-            Two(a, b, int(graded.sum()), float(agreement.percent(graded)), kappa, pi, graded.astype(int).tolist())
-        )
+    for rendition, own in grades[(grades["task_round"] == Task.Round.MAIN) & ~grades["by_model"]].groupby("rendition"):
+        comparison = Comparison(own, campaign.grades, campaign.threshold)
+        for a, b, by_topic in comparison.confusions():
+            graded = by_topic.sum(0)
+            binary = comparison.binary(graded)
+            kappa = (float(agreement.cohen_kappa(graded)), float(agreement.cohen_kappa(binary)))
+            pi = (float(agreement.scott_pi(graded)), float(agreement.scott_pi(binary)))
+            same, counts = float(agreement.percent(graded)), graded.astype(int).tolist()
+            found.append(Two(a, b, str(rendition), int(graded.sum()), same, kappa, pi, counts))
     return found

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from assessment.models import Campaign
-from assessment.reports import agreement, exports, grades, progress
+from assessment.reports import exports, grades, progress
+from assessment.reports.results import choices as results
 from pooling.errors import InputError, count, quote
 from pooling.formats import beir
 from pooling.formats.judgments import qrels_text
@@ -66,8 +67,10 @@ def download(campaign: Campaign, what: str, choices: Choices) -> Download:
 def _table(campaign: Campaign, what: str, choices: Choices) -> pd.DataFrame:
     if what == "runs":
         return run_table(exports.chosen_runs(campaign, choices.query_set, choices.run, choices.by_publication))
-    if what == "agreement":
-        return agreement.table(campaign)
+    if what in results.REPORTS:
+        from assessment.reports.results import exhibits, study
+
+        return exhibits.named(study.Study(campaign, results.Choices(per_topic=True)), what).table
     if what == "progress":
         return progress.Progress(campaign).by_language()
     if what == "topics":

@@ -29,7 +29,7 @@ def records(campaign: Campaign, pooled_only: bool = False) -> Iterator[Record]:
 
 
 def chosen_runs(
-    campaign: Campaign, query_set: str = "", name: str = "", by_publication: bool = False
+    campaign: Campaign, query_set: str = "", name: str = "", by_publication: bool = False, depth: int | None = None
 ) -> Iterator[runs.Run]:
     chosen = campaign.runs.all()
     for field, value in (("query_set", query_set), ("name", name)):
@@ -39,7 +39,7 @@ def chosen_runs(
                 f"No run has the {field.replace('_', ' ')} {quote(value)}. There is {some(known) or 'none'}."
             )
     publication = campaign.publications() if by_publication else {}
-    return (_by_publication(run.load(), publication) for run in chosen)
+    return (_by_publication(run.load(depth), publication) for run in chosen)
 
 
 def _by_publication(run: runs.Run, publication: dict[str, str]) -> runs.Run:
@@ -69,7 +69,7 @@ def pool(campaign: Campaign) -> pd.DataFrame:
 
 def judgments(campaign: Campaign, pseudonyms: bool = False) -> pd.DataFrame:
     """The grades that stand."""
-    rows = standing(campaign, **{name: f"judgment__{path}" for name, path in _GIVEN.items()})
+    rows = standing(campaign, None, **{name: f"judgment__{path}" for name, path in _GIVEN.items()})
     return _finished(campaign, rows.sort_values(["topic", "record", "assessor"]), pseudonyms)
 
 

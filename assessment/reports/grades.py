@@ -1,12 +1,13 @@
 """The grades that stand, and the qrels that follow from them."""
 
+from copy import copy
 from typing import Any
 
 import pandas as pd
 from django.db import connection
 from django.db.models import QuerySet
 
-from assessment.models import Campaign, Task
+from assessment.models import Campaign, Task, Topic
 from pooling import languages, qrels
 from pooling.errors import InputError, quote, some
 
@@ -18,10 +19,11 @@ def frame(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
         return pd.DataFrame.from_records(cursor.fetchall(), columns=list(columns))
 
 
-def standing(campaign: Campaign, **more: str) -> pd.DataFrame:
+def standing(campaign: Campaign, topic: Topic | None = None, **more: str) -> pd.DataFrame:
     """Every task's current grade, from people and models, in every round and rendition."""
+    tasks = Task.objects.graded().filter(assessor__campaign=campaign)
     grades = frame(
-        Task.objects.graded().filter(assessor__campaign=campaign),
+        tasks.filter(pair__topic=topic) if topic else tasks,
         topic="pair__topic__key",
         record="pair__record",
         assessor="assessor__name",
@@ -41,6 +43,35 @@ def on_originals(grades: pd.DataFrame) -> pd.DataFrame:
     return grades[(grades["task_round"] == Task.Round.MAIN) & (grades["rendition"] == "")]
 
 
+class Verdicts:
+    """All that qrels are made from, read once."""
+
+    def __init__(self, campaign: Campaign, topic: Topic | None = None) -> None:
+        self.campaign = campaign
+        self.standing = standing(campaign, topic, arrival="judgment")
+        self.grades = on_originals(self.standing).sort_values("arrival")
+        pairs = (topic or campaign).pairs.adjudicated().order_by("settled")
+        self.settled = frame(pairs, topic="topic__key", record="record", grade="settled__grade")
+        self.publication = campaign.publications()
+        self.excluded = dict(campaign.assessors.values_list("name", "excluded"))
+
+    def final(self, rule: str = "", assessor: str = "", by_publication: bool = False) -> pd.DataFrame:
+        """The qrels. Naming an `assessor` is the one way to a model's labels."""
+        if assessor and assessor not in self.excluded:
+            raise InputError(f"There is no assessor {quote(assessor)}. There is {some(self.excluded, 10) or 'none'}.")
+        grades, settled = self.grades, self.settled[:0] if assessor else self.settled
+        grades = grades[grades["assessor"] == assessor if assessor else ~(grades["by_model"] | grades["excluded"])]
+        merged = qrels.final_grades(grades, rule or self.campaign.rule, settled, self.publication)
+        return merged if by_publication else qrels.under_each_id(merged, self.publication)
+
+    def contested(self) -> "Verdicts":
+        """Without the pairs that have one voice only, on which no rule and no choice of assessor has any effect."""
+        less, grades = copy(self), self.grades
+        records = {*self.publication, *self.settled["record"]}
+        less.grades = grades[grades.duplicated(qrels.PAIR, keep=False) | grades["record"].isin(records)]
+        return less
+
+
 def final(
     campaign: Campaign,
     rule: str = "",
@@ -49,19 +80,7 @@ def final(
     threshold: int | None = None,
     by_publication: bool = False,
 ) -> pd.DataFrame:
-    """The qrels. Naming an `assessor` is the one way to a model's labels."""
-    grades = on_originals(standing(campaign, arrival="judgment")).sort_values("arrival")
-    if assessor and not campaign.assessors.filter(name=assessor).exists():
-        names = campaign.assessors.values_list("name", flat=True)
-        raise InputError(f"There is no assessor {quote(assessor)}. There is {some(names, 10) or 'none'}.")
-    grades = grades[grades["assessor"] == assessor if assessor else ~(grades["by_model"] | grades["excluded"])]
-    settled = frame(
-        campaign.pairs.adjudicated().order_by("settled"), topic="topic__key", record="record", grade="settled__grade"
-    )
-    publication = campaign.publications()
-    merged = qrels.final_grades(grades, rule or campaign.rule, settled[:0] if assessor else settled, publication)
-    if not by_publication:
-        merged = qrels.under_each_id(merged, publication)
+    merged = Verdicts(campaign).final(rule, assessor, by_publication)
     if language:
         in_language = campaign.records.filter(language=languages.resolve(language)).values_list("key", flat=True)
         merged = merged[merged["record"].isin(set(in_language))]

@@ -48,6 +48,13 @@ def requeue(job: Job, options: dict[str, Any]) -> None:
     news.set()
 
 
+def keep_result(job: Job, name: str, content: bytes) -> None:
+    """A file for the lead to fetch. It waits where uploads do, and as long."""
+    with writing(job.campaign_id):
+        job.parts.all().delete()
+        job.parts.create(path=name, data=content)
+
+
 def waiting_jobs() -> QuerySet[Job]:
     """Queued, or left behind by a dead worker. A campaign's jobs run one after another."""
     running = Q(state=Job.State.RUNNING)

@@ -51,10 +51,20 @@ class _Counted(io.RawIOBase):
         return size
 
 
-class InputFile:
-    def __init__(self, path: Path, raw: io.BufferedReader) -> None:
+class Source:
+    """Where a table came from, for its messages."""
+
+    def __init__(self, path: Path) -> None:
         self.name = str(path)
         self.stem = Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+
+    def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
+        return InputError(message, self.name, line, column)
+
+
+class InputFile(Source):
+    def __init__(self, path: Path, raw: io.BufferedReader) -> None:
+        super().__init__(path)
         self._size = path.stat().st_size
         counted = _Counted(raw, self.name)
         if raw.peek(2)[:2] == b"\x1f\x8b":
@@ -66,9 +76,6 @@ class InputFile:
         self.head = start.replace(b"\0", b"").decode("ascii", "ignore").lstrip()
         if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1")):
             raise self.error("This kind of file cannot be read. Save it as text, gzipped text or .xlsx.")
-
-    def error(self, message: str, line: int | None = None, column: str = "") -> InputError:
-        return InputError(message, self.name, line, column)
 
     def read(self) -> bytes:
         data = io.BytesIO()

@@ -11,7 +11,7 @@ from pooling import languages
 from pooling.errors import InputError, quote
 from pooling.formats import trec
 from pooling.formats.columns import LANGUAGE, PAIR, Layout, plain
-from pooling.formats.files import InputFile, open_input
+from pooling.formats.files import InputFile, Source, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.tables import Table, read_table, unknown_header
 from pooling.formats.values import all_ids, check_id, clean_text, number, whole_number
@@ -40,6 +40,20 @@ def read_runs(path: str | Path, options: Options = DEFAULTS) -> list[Run]:
     with open_input(path) as file:
         table = read_table(file, RUN, options) or trec.through_spreadsheet(file, RUN, options, TREC_COLUMNS)
         return runs_in(table or _trec_table(file), options)
+
+
+def as_runs(runs: Iterable[Run] | pd.DataFrame) -> Iterable[Run]:
+    """A DataFrame is read as a table in a file would be: with the same headers, order and checks."""
+    if not isinstance(runs, pd.DataFrame):
+        return runs
+    headers, options = list(map(str, runs.columns)), Options(languages=(languages.UNKNOWN,))
+    fields = RUN.match(headers, options)
+    RUN.check(headers, fields, options)
+    cells = pd.DataFrame({position: runs.iloc[:, position] for position in fields}).reset_index(drop=True)
+    for position, field in fields.items():
+        if field.name != "score" or cells[position].dtype != float or cells[position].isna().any():
+            cells[position] = cells[position].astype("string").fillna("").astype(object)
+    return runs_in(Table(Source(Path("run")), cells.set_axis(cells.index + 1), headers, fields), options)
 
 
 def _trec_table(file: InputFile) -> Table:
@@ -165,7 +179,7 @@ def _tell_apart(runs: list[Run]) -> None:
                     run.name += f".{getattr(run, part)}"
 
 
-def _lists(file: InputFile, rows: pd.DataFrame, by_score: bool) -> dict[str, ResultList]:
+def _lists(file: Source, rows: pd.DataFrame, by_score: bool) -> dict[str, ResultList]:
     codes, topics = pd.factorize(rows["topic"])
     order = np.lexsort((rows["order"].to_numpy(), codes))
     keys, records, lines = (rows["order"].to_numpy()[order], rows["record"].to_numpy()[order], rows.index[order])
@@ -192,7 +206,7 @@ def _lists(file: InputFile, rows: pd.DataFrame, by_score: bool) -> dict[str, Res
     return lists
 
 
-def _refuse_repeat(file: InputFile, lines: "pd.Index[int]", values: list[str], start: str, remedy: str) -> None:
+def _refuse_repeat(file: Source, lines: "pd.Index[int]", values: list[str], start: str, remedy: str) -> None:
     first: dict[str, int] = {}
     for line, value in sorted(zip(lines, values, strict=True)):
         if first.setdefault(value, line) != line and value:

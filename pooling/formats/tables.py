@@ -13,7 +13,7 @@ import pandas as pd
 from pooling.errors import InputError, count, quote, some
 from pooling.formats import objects
 from pooling.formats.columns import Field, Layout, plain
-from pooling.formats.files import InputFile
+from pooling.formats.files import InputFile, Source
 from pooling.formats.options import Options
 from pooling.formats.values import TEXT_LIMIT
 
@@ -34,7 +34,7 @@ csv.field_size_limit(max(csv.field_size_limit(), TEXT_LIMIT))
 
 @dataclass
 class Table:
-    file: InputFile
+    file: Source
     frame: pd.DataFrame  # Cells as text; the index is the line, the columns are positions.
     headers: list[str]
     fields: dict[int, Field] = field(default_factory=dict)

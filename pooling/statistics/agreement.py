@@ -94,20 +94,31 @@ class Comparison:
         shared = grades[grades.duplicated(["topic", "record"], keep=False)]
         table = shared.pivot(index=["topic", "record"], columns="assessor", values="grade")
         self.assessors: list[str] = list(table.columns)
-        self._topic, topics = pd.factorize(table.index.get_level_values("topic"))
-        self._topics = len(topics)
+        self._topic, self.topics = pd.factorize(table.index.get_level_values("topic"))
+        self._topics = len(self.topics)
         given = table.to_numpy(dtype=float)
         self._level = np.where(np.isnan(given), -1, np.searchsorted(self.scale, given))
 
-    def confusions(self) -> Iterator[tuple[str, str, Matrices]]:
-        """Per two assessors with a pair in common: by topic, a's level (rows) against b's (columns)."""
+    def confusions(self, involving: Collection[str] = ()) -> Iterator[tuple[str, str, Matrices]]:
+        """Per two assessors with a pair in common: by topic, a's level (rows) against b's (columns).
+
+        `involving` limits it to the comparisons of some assessors with each other one.
+        """
         levels = len(self.scale)
         for (i, a), (j, b) in combinations(enumerate(self.assessors), 2):
             both = (self._level[:, i] >= 0) & (self._level[:, j] >= 0)
-            if both.any():
+            if both.any() and (not involving or a in involving or b in involving):
                 cell = (self._topic[both] * levels + self._level[both, i]) * levels + self._level[both, j]
                 counts = np.bincount(cell, minlength=self._topics * levels**2)
                 yield a, b, counts.reshape(-1, levels, levels).astype(float)
+
+    def against_the_rest(self) -> Iterator[tuple[str, Matrices]]:
+        """Per assessor and topic, their level (rows) against that of each other one who graded the pair."""
+        totals: dict[str, Matrices] = {}
+        for a, b, by_topic in self.confusions():
+            totals[a] = totals.get(a, 0) + by_topic
+            totals[b] = totals.get(b, 0) + by_topic.transpose(0, 2, 1)
+        return ((name, totals[name]) for name in self.assessors if name in totals)
 
     def coincidences(self) -> Matrices:
         """By topic, how often two grades of one pair coincide; each grade given has the weight 1."""
@@ -122,19 +133,35 @@ class Comparison:
         return np.asarray(self._to_binary.T @ matrices @ self._to_binary)
 
     def table(self, involving: Collection[str] = (), seed: int = 0) -> pd.DataFrame:
-        """Every statistic for every two assessors and for all, with 95% intervals from resampling topics.
-
-        `involving` limits it to the comparisons of some assessors with each other one.
-        """
+        """Every statistic for every two assessors and for all, with 95% intervals from resampling topics."""
         rows = [
             (a, b, *figures, int(by_topic.sum()))
-            for a, b, by_topic in self.confusions()
-            if not involving or a in involving or b in involving
+            for a, b, by_topic in self.confusions(involving)
             for figures in self._figures(by_topic, FOR_TWO, seed)
         ]
-        if rows and not involving:
-            together = self._figures(self.coincidences(), FOR_ALL, seed)
-            rows += [("all", "all", *figures, len(self._level)) for figures in together]
+        return pd.DataFrame(rows if involving else rows + self._together(seed), columns=COLUMNS)
+
+    def all_table(self, seed: int = 0) -> pd.DataFrame:
+        return pd.DataFrame(self._together(seed), columns=COLUMNS)
+
+    def _together(self, seed: int) -> list[Any]:
+        figures = self._figures(self.coincidences(), FOR_ALL, seed) if len(self._level) else ()
+        return [("all", "all", *own, len(self._level)) for own in figures]
+
+    def topic_table(self) -> pd.DataFrame:
+        """All assessors together, for each topic."""
+        matrices = self.coincidences()
+        columns = {"topic": self.topics, "pairs": np.bincount(self._topic), "percent_same": percent(matrices)}
+        columns |= {"binary_fleiss_kappa": scott_pi(self.binary(matrices))}
+        return pd.DataFrame(columns | {name: statistic(matrices) for name, statistic in FOR_ALL.items()})
+
+    def rest_table(self, seed: int = 0) -> pd.DataFrame:
+        """As `table`, for each assessor against all the others; `n` counts the grades compared."""
+        rows = [
+            (name, "all", *figures, int(by_topic.sum()))
+            for name, by_topic in self.against_the_rest()
+            for figures in self._figures(by_topic, FOR_TWO, seed)
+        ]
         return pd.DataFrame(rows, columns=COLUMNS)
 
     def _figures(self, by_topic: Matrices, statistics: dict[str, Statistic], seed: int) -> Iterator[Any]:

@@ -54,7 +54,7 @@ def test_a_translated_common_set_gives_agreement_across_languages_and_no_qrels(q
         assert "Translated k" in desk.page and "Original k" not in desk.page
         assert len(desk.finish()) == 3
     assert qrels(campaign) == {}
-    assert "inter,anna,fleur,graded,percent,100.0,,,3" in quadrel("agreement", "study", "--format", "csv").out
+    assert "inter,anna,fleur,graded,percent,100.0,,,3,en" in quadrel("agreement", "study", "--format", "csv").out
 
 
 def test_the_repeat_set_is_seen_twice_a_day_apart_in_balanced_order_with_controls(quadrel):
@@ -79,7 +79,10 @@ def test_the_repeat_set_is_seen_twice_a_day_apart_in_balanced_order_with_control
     assert orders == {("original", "translation"): 4, ("translation", "original"): 4, ("original", "original"): 2}
     assert len(qrels(campaign)) == 12
     rows = csv.DictReader(io.StringIO(quadrel("agreement", "study", "--format", "csv").out))
-    assert {(row["kind"], row["a"], row["n"]) for row in rows} == {("intra", "anna", "8")}
+    assert {(row["kind"], row["a"], row["rendition"], row["n"]) for row in rows} == {
+        ("intra", "anna", "en", "8"),
+        ("intra", "anna", "original", "2"),
+    }
     assert_counters_are_true(campaign)
 
 

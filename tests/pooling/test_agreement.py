@@ -1,13 +1,15 @@
 import math
 
+import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from pooling.statistics.agreement import agreement, band
+from pooling.statistics.agreement import Comparison, agreement, band
 
 
 def grades_of(**given):
@@ -58,6 +60,30 @@ def test_kappa_equals_scikit_learns(cells):
         assert found["graded", name] == pytest.approx(
             cohen_kappa_score(a, b, labels=[0, 1, 3], weights=weights), abs=1e-9
         )
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 3])] * 3), min_size=2, max_size=30))
+def test_fleiss_kappa_equals_statsmodels(cells):
+    assume(len({grade for cell in cells for grade in cell}) > 1)
+    found = values(agreement(grades_of(**dict(zip("abc", zip(*cells, strict=True), strict=True))), [0, 1, 3]), a="all")
+    assert found["graded", "fleiss_kappa"] == pytest.approx(fleiss_kappa(aggregate_raters(cells)[0]), abs=1e-9)
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 3, None])] * 4), min_size=2, max_size=30))
+def test_alpha_with_missing_cells_equals_krippendorffs(cells):
+    assume(len({grade for cell in cells if cell.count(None) < 3 for grade in cell} - {None}) > 1)
+    found = values(agreement(grades_of(**dict(zip("abcd", zip(*cells, strict=True), strict=True))), [0, 1, 3]), a="all")
+    for level in ("nominal", "ordinal"):
+        expected = krippendorff.alpha(np.array(cells, float).T, value_domain=[0, 1, 3], level_of_measurement=level)
+        assert found["graded", f"alpha_{level}"] == pytest.approx(expected, abs=1e-9)
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2])] * 3), min_size=2, max_size=20))
+def test_one_against_the_rest_is_kappa_on_all_their_meetings(cells):
+    a, b, c = zip(*cells, strict=True)
+    assume(len({*a, *b, *c}) > 1)
+    found = values(Comparison(grades_of(a=a, b=b, c=c), [0, 1, 2]).rest_table(), a="b")
+    assert found["graded", "cohen_kappa"] == pytest.approx(cohen_kappa_score(b + b, a + c, labels=[0, 1, 2]), abs=1e-9)
 
 
 def test_intervals_resample_topics_not_pairs():

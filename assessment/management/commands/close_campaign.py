@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from assessment.management.base import CampaignCommand
 from assessment.models import Campaign
 from assessment.workflows.releases import close_campaign, open_campaign
+from pooling.scales import RULES
 
 
 class Command(CampaignCommand):
@@ -12,9 +13,7 @@ class Command(CampaignCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--rule", choices=["median", "majority", "min", "max"], default="", help="also for later exports"
-        )
+        parser.add_argument("--rule", choices=RULES, default="", help="also for later exports")
         parser.add_argument("--undo", action="store_true", help="open the campaign; its releases stay")
 
     def run_on(self, campaign: Campaign, given: Namespace) -> None:

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from assessment.management.base import CampaignCommand
 from assessment.models import Campaign
 from pooling.errors import InputError
+from pooling.scales import RULES
 
 # What each kind of export can be told, beyond where to write.
 OPTIONS = {
@@ -32,7 +33,7 @@ class Command(CampaignCommand):
         add("--format", choices=["table", "csv", "json", "xlsx"], help="of a table; default: by --output, else csv")
         add(
             "--rule",
-            choices=["median", "majority", "min", "max"],
+            choices=RULES,
             help="how grades merge; median, or as the campaign was closed",
         )
         add("--binary", action="store_true", help="grades 0 and 1")

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from django.core.management.base import CommandParser
 
-from assessment.management.base import CampaignCommand, add_output_arguments
+from assessment.management.base import CampaignCommand, add_output_arguments, output_format
 from assessment.models import Campaign
 
 
@@ -19,5 +19,5 @@ class Command(CampaignCommand):
         from pooling.formats.output import render
 
         progress = Progress(campaign)
-        self.put([render(getattr(progress, f"by_{given.by}")(), given.format, digits=1)], given.output)
+        self.put([render(getattr(progress, f"by_{given.by}")(), output_format(given), digits=1)], given.output)
         self.say(*progress.summary())

@@ -11,12 +11,12 @@ from assessment.views.access import campaign_led, one_of, signed_in
 from assessment.workflows import releases
 from pooling.errors import InputError
 from pooling.formats.values import check_name
+from pooling.scales import RULES
 
 
 @login_required
 def finish(request: HttpRequest, slug: str) -> HttpResponse:
     from assessment.reports.progress import provisional
-    from pooling.qrels import RULES
 
     campaign = campaign_led(request, slug)
     action, secret = request.POST.get("action"), ""

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -13,6 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from assessment.forms.uploads import KINDS, OptionsForm
 from assessment.models import Job
 from assessment.views.access import campaign_led, one_of
+from assessment.views.files import attachment
 from assessment.workflows import jobs
 from pooling.errors import some
 from pooling.formats.values import clean_text
@@ -42,11 +44,13 @@ def _parts(file: "UploadedFile[bytes]") -> Iterator[bytes]:
 
 
 @login_required
-def job(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+def job(request: HttpRequest, slug: str, number: int) -> HttpResponseBase:
     campaign = campaign_led(request, slug)
     job = one_of(campaign.jobs.all(), number)
     if getattr(request, "htmx", False):
         return HttpResponseClientRefresh() if job.is_over else render(request, "manage/job_progress.html", {"job": job})
+    if "download" in request.GET and job.kind == "report" and (made := job.parts.first()):
+        return attachment(made.path, [bytes(made.data)])
     form = None
     if job.is_over and "files" in job.options and (job.is_preview or job.state == Job.State.FAILED):
         form = OptionsForm(request.POST or None, job)

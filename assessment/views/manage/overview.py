@@ -3,22 +3,23 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 
 from assessment.models import Campaign
 from assessment.reports import flags
+from assessment.reports.results.choices import REPORTS
 from assessment.views.access import campaign_led
+from assessment.views.files import attachment
 
 DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "qrels": ("qrels", {}),
     "binary-qrels": ("qrels", {"binary": True}),
     "publication-qrels": ("qrels", {"by_publication": True}),
     "publication-runs": ("runs", {"by_publication": True, "format": "csv"}),
-    "agreement": ("agreement", {}),
+    **{name: (name, {}) for name in REPORTS},
     "progress": ("progress", {}),
     "judgments": ("judgments", {}),
     "pseudonymous-judgments": ("judgments", {"pseudonyms": True}),
@@ -72,6 +73,4 @@ def download_response(campaign: Campaign, name: str) -> HttpResponseBase:
     ((file_name, chunks),) = download(campaign, known[0], Choices(**known[1])).files
     if name in DOWNLOADS and name != known[0]:
         file_name = f"{name.partition('-')[0]}-{file_name}"
-    kind = "text/csv" if file_name.endswith(".csv") else "text/plain"
-    headers = {"Content-Disposition": content_disposition_header(True, file_name) or ""}
-    return StreamingHttpResponse(chunks, content_type=f"{kind}; charset=utf-8", headers=headers)
+    return attachment(file_name, chunks)

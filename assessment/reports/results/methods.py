@@ -1,0 +1,100 @@
+"""A methods paragraph for a paper, from the campaign's own settings and counts."""
+
+from collections.abc import Iterable
+
+from assessment.reports.grades import on_originals
+from assessment.reports.results import agreement, significance
+from assessment.reports.results.study import Study
+from pooling import languages
+from pooling.errors import count
+from pooling.qrels import PAIR
+from pooling.statistics.significance import LEVEL
+
+_RULES = {"median": "median", "majority": "majority vote", "min": "lowest", "max": "highest"}
+
+
+def _listed(names: Iterable[str]) -> str:
+    *most, last = list(names) or ["none"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def methods(study: Study) -> str:
+    return " ".join([*_collection(study), *_judging(study), *_scoring(study), *study.provisional])
+
+
+def _collection(study: Study) -> Iterable[str]:
+    campaign, labels = study.campaign, study.labels
+    codes = [code for code in campaign.languages if any(code in queries for queries in study.topics.values())]
+    yield f"We used {count(len(study.topics), 'topic')}, with queries in {_listed(map(languages.name, codes))}."
+    if len(labels):
+        yield (
+            f"We compared {count(labels['condition'].nunique(), 'condition')} (a system with a set of queries), "
+            f"in {count(len(labels), 'run')}."
+        )
+    if pairs := campaign.pairs.pooled().count():
+        sources = [f"the top {campaign.depth} of {count(labels['pooled'].sum(), 'run')}"] * int(labels["pooled"].any())
+        sources += ["a list made elsewhere"] * campaign.pairs.filter(listed=True).exists()
+        yield f"The pool, from {_listed(sources)}, held {count(pairs, 'distinct pair')} of topic and record."
+
+
+def _judging(study: Study) -> Iterable[str]:
+    campaign, qrels = study.campaign, study.qrels
+    grades = on_originals(study.verdicts.standing)
+    counted = grades[~(grades["by_model"] | grades["excluded"])]
+    if counted.empty:
+        return
+    scale = _listed(f"{level.label.lower()} ({level.grade})" for level in campaign.scale)
+    yield f"{count(len(counted.drop_duplicates(PAIR)), 'pair')} were graded, on the scale {scale}."
+    # Only of grades given here is it known that a name is one person, and how the record was shown.
+    here = counted["assessor"].isin(set(campaign.assessors.exclude(user=None).values_list("name", flat=True)))
+    if here.any():
+        yield (
+            f"{count(counted.loc[here, 'assessor'].nunique(), 'assessor')} gave {count(here.sum(), 'grade')}. They "
+            "read each record in its original language, in random order within a topic, and did not see systems, "
+            "ranks or each other's grades."
+        )
+    if not here.all():
+        sources = count(counted.loc[~here, "assessor"].nunique(), "source")
+        yield f"We imported {count((~here).sum(), 'grade')}, from {sources}."
+    if several := len(counted[counted.duplicated(PAIR)].drop_duplicates(PAIR)):
+        yield (
+            f"{count(several, 'pair')} had several grades. Of the disagreements, a lead adjudicated "
+            f"{qrels['settled'].sum():,}, and {qrels['disputed'].sum():,} were decided by the "
+            f"{_RULES[study.choices.rule or campaign.rule]} of the grades."
+        )
+    if together := agreement.together(study):
+        row = together.table[together.table["statistic"] == "Alpha, ordinal"].iloc[0]
+        if row["band"] != "undefined":
+            interval = f"95% interval {row['low']:.2f} to {row['high']:.2f}, " if row["low"] <= row["high"] else ""
+            text = "" if row.get("rendition", agreement.ORIGINAL) == agreement.ORIGINAL else " on machine translations"
+            yield (
+                f"Krippendorff's ordinal alpha{text} was {row['value']:.2f} ({interval}{count(row['pairs'], 'pair')})."
+            )
+    if excluded := grades.loc[grades["excluded"], "assessor"].nunique():
+        yield (
+            f"The grades of {count(excluded, 'further assessor')} were excluded from the qrels, but not from the "
+            "agreement."
+        )
+    if grades["by_model"].any():
+        yield "Model labels were not used in the qrels."
+
+
+def _scoring(study: Study) -> Iterable[str]:
+    if study.scores.empty:
+        return
+    rankings = study.ranked[0]
+    yield (
+        f"We report {_listed(own.name for own in study.measures)} over {count(len(rankings.topics), 'topic')}. Unless "
+        f"a measure names another threshold, grades from {study.campaign.threshold} up count as relevant. Unjudged "
+        "records count as not relevant, and an empty list scores 0."
+    )
+    if study.choices.by_publication:
+        yield "Records that are one publication were scored once."
+    if (study.labels.groupby("condition")["language"].nunique() > 1).any():
+        yield "A condition's score was first averaged over each topic's query languages."
+    if len(tests := significance.tests(study).table):
+        yield (
+            "Differences were tested over topics with two-sided paired t, Wilcoxon signed-rank and randomisation "
+            f"tests, with Holm's correction for the {count(tests['measure'].value_counts().max(), 'comparison')} of "
+            f"each measure, at the level {LEVEL}. Intervals are 95% bootstrap intervals over topics."
+        )

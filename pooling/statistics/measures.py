@@ -1,0 +1,154 @@
+"""Effectiveness measures, by their ir_measures names.
+
+The common ones are computed here, for all runs at once: handing the lists to trec_eval takes several times longer
+than everything else together, and robustness scores each run under dozens of qrels. ir_measures computes the others.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ir_measures
+import numpy as np
+
+from pooling.errors import InputError, quote
+from pooling.statistics.rankings import Rankings
+
+DEFAULTS = ("P@10", "nDCG@10", "AP")
+COVERAGE = "Judged@10"
+MEASURES_LIMIT = 100
+CUTOFF_LIMIT = 1_000_000
+# These take the same parameters as a standard measure, whose parser they borrow.
+_VARIANTS = {"CappedRprec": "P", "CappedR": "P", "nDCG_JK": "nDCG"}
+_TREC_NAMES = {"map": "AP", "recip_rank": "RR", "ndcg_cut": "nDCG", "map_cut": "AP", "recall": "R", "cvg": "Judged"}
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str  # As it is shown.
+    kind: str
+    cutoff: float = np.inf
+    rel: int = 1
+    foreign: Any = None  # The ir_measures object, where that computes it.
+
+    def __call__(self, rankings: Rankings, grades: np.ndarray) -> np.ndarray:
+        """Values by run and topic, NaN where the run was not asked. `grades` is NaN for an unjudged pair."""
+        values = _by_library(self, rankings, grades) if self.foreign else _OWN[self.kind](_View(self, rankings, grades))
+        return np.where(rankings.present, values, np.nan)
+
+
+def parse_measure(text: str) -> Measure:
+    """`nDCG@10` or `P(rel=2)@5`; also in other case, and as trec_eval spells it: `ndcg_cut_10`, `P.5`, `map`."""
+    spelling = re.sub(r"^([A-Za-z_]+?)[._](\d+)$", r"\1@\2", "".join(text[:200].split()))
+    word = re.match(r"\w*", spelling)[0]  # type: ignore[index]
+    names = {name.lower(): name for name in [*ir_measures.measures.registry, *_VARIANTS]} | _TREC_NAMES
+    kind = word if word in ir_measures.measures.registry else names.get(word.lower())
+    if kind is None:
+        raise InputError(f"{quote(text)} is not a measure. Examples: P@10, nDCG@10, AP(rel=2), CappedR@10.")
+    try:
+        parsed = ir_measures.parse_measure(_VARIANTS.get(kind, kind) + spelling[len(word) :])
+        parsed.validate_params()
+    except (ValueError, AssertionError, TypeError):
+        example = f"{kind}@10" if "@" not in spelling else "P(rel=2)@10"
+        raise InputError(f"{quote(text)} lacks a parameter or has a wrong one. Write it as in {example}.") from None
+    given = parsed.params
+    cutoff, rel = given.get("cutoff", np.inf), given.get("rel", 1)
+    if not 1 <= rel <= 9 or ("cutoff" in given and not 1 <= cutoff <= CUTOFF_LIMIT):
+        raise InputError(f"In {quote(text)}, a cut-off must be from 1 to {CUTOFF_LIMIT:,}, and rel from 1 to 9.")
+    plain = given.keys() <= {"cutoff", "rel"}
+    if kind in _VARIANTS:
+        if not plain:
+            raise InputError(f"{kind} takes no further parameter.")
+        return Measure(kind + str(parsed).removeprefix(_VARIANTS[kind]), kind, cutoff, rel)
+    kind = str(parsed.NAME)
+    return Measure(str(parsed), kind, cutoff, rel, None if plain and kind in _OWN else parsed)
+
+
+def parse_measures(texts: Iterable[str] | str) -> list[Measure]:
+    """Each once. One text may hold several, parted by spaces or commas."""
+    joined = texts if isinstance(texts, str) else " ".join(texts)
+    parts = re.findall(r"(?:\([^()]*\)|[^\s,;])+", re.sub(r"\s*@\s*", "@", joined))
+    if len(parts) > MEASURES_LIMIT:
+        raise InputError(f"Ask for at most {MEASURES_LIMIT} measures at a time.")
+    return list({measure.name: measure for measure in map(parse_measure, parts or DEFAULTS)}.values())
+
+
+def depth_needed(measures: Sequence[Measure]) -> int | None:
+    """The rank below which no list matters, if there is one."""
+    deepest = max(np.inf if measure.foreign else measure.cutoff for measure in measures)
+    return None if deepest == np.inf else int(deepest)
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return np.asarray(np.divide(top, bottom, out=np.zeros(np.broadcast(top, bottom).shape), where=bottom > 0))
+
+
+def discount(kind: str, rank: np.ndarray) -> np.ndarray:
+    return np.asarray(1 / (np.log2(rank + 1) if kind == "nDCG" else np.maximum(1, np.log2(rank))))
+
+
+class _View:
+    """The placements as one measure sees them."""
+
+    def __init__(self, measure: Measure, rankings: Rankings, grades: np.ndarray) -> None:
+        self.measure, self.rankings, self.grades = measure, rankings, grades
+        self.k, self.rank, self.total = measure.cutoff, rankings.rank, rankings.total
+        self.grade = np.where(self.rank <= self.k, grades[rankings.pair], np.nan)
+        self.hit = self.grade >= measure.rel
+        self.relevant = np.bincount(rankings.topic_of_pair, grades >= measure.rel, len(rankings.topics))
+
+    def precision_at(self, depths: np.ndarray) -> np.ndarray:
+        """With a depth for each topic."""
+        within = self.rank <= depths[self.rankings.topic_of_pair[self.rankings.pair]]
+        return ratio(self.total(self.hit & within), depths)
+
+    def ndcg(self) -> np.ndarray:
+        gains, kind = np.nan_to_num(self.grades).clip(0), self.measure.kind
+        order = np.lexsort((-gains, self.rankings.topic_of_pair))
+        topic = self.rankings.topic_of_pair[order]
+        best_rank = np.arange(1, len(topic) + 1) - np.searchsorted(topic, topic)
+        best = gains[order] * discount(kind, best_rank) * (best_rank <= self.k)
+        found = self.total(np.nan_to_num(self.grade).clip(0) * discount(kind, self.rank))
+        return ratio(found, np.bincount(topic, best, len(self.relevant)))
+
+
+_OWN: dict[str, Callable[[_View], np.ndarray]] = {
+    "P": lambda v: v.total(v.hit) / v.k,
+    "R": lambda v: ratio(v.total(v.hit), v.relevant),
+    "AP": lambda v: ratio(v.total(v.hit * v.rankings.running(v.hit) / v.rank), v.relevant),
+    "RR": lambda v: v.total((v.hit & (v.rankings.running(v.hit) == 1)) / v.rank),
+    "Rprec": lambda v: v.precision_at(v.relevant),
+    "Success": lambda v: np.minimum(v.total(v.hit), 1),
+    "Judged": lambda v: ratio(v.total(~np.isnan(v.grade)), np.minimum(v.rankings.length, v.k)),
+    "nDCG": _View.ndcg,
+    "nDCG_JK": _View.ndcg,
+    "CappedRprec": lambda v: v.precision_at(np.minimum(v.relevant, v.k)),
+    "CappedR": lambda v: ratio(v.total(v.hit), np.minimum(v.relevant, v.k)),
+}
+
+
+def _by_library(measure: Measure, rankings: Rankings, grades: np.ndarray) -> np.ndarray:
+    """With numbers for ids and falling scores, so that neither a spelling nor a tie can matter."""
+    qrels: dict[str, dict[str, int]] = {}
+    for pair in np.flatnonzero(~np.isnan(grades)).tolist():
+        qrels.setdefault(str(rankings.topic_of_pair[pair]), {})[str(pair)] = int(grades[pair])
+    unjudged = [f"u{rank}" for rank in range(rankings.length.max(initial=0))]
+    scores = [float(len(unjudged) - rank) for rank in range(len(unjudged))]
+    bounds = np.searchsorted(rankings.cell, np.arange(rankings.length.size + 1))
+    values = np.zeros(rankings.shape)
+    try:
+        evaluator = ir_measures.evaluator([measure.foreign], qrels)
+    except (ValueError, RuntimeError, TypeError) as error:
+        raise InputError(f"ir_measures cannot compute {measure.name}: {' '.join(str(error).split())}") from None
+    for run, lengths in enumerate(rankings.length):
+        lists = {}
+        for topic in np.flatnonzero(lengths).tolist():
+            ids, cell = unjudged[: lengths[topic]], run * len(lengths) + topic
+            own = slice(bounds[cell], bounds[cell + 1])
+            for rank, pair in zip(rankings.rank[own].tolist(), rankings.pair[own].tolist(), strict=True):
+                ids[rank - 1] = str(pair)
+            lists[str(topic)] = dict(zip(ids, scores, strict=False))
+        for metric in evaluator.iter_calc(lists):
+            values[run, int(metric.query_id)] = metric.value
+    return np.nan_to_num(values)

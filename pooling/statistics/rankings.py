@@ -1,0 +1,94 @@
+"""Runs reduced to what scoring needs: the ranks at which they placed the graded pairs."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from itertools import repeat
+
+import numpy as np
+import pandas as pd
+
+from pooling.runs import Run
+
+LABELS = ["run", "system", "query_set", "language", "source"]
+# The languages in which each topic has a query. Without it, every run is taken to have been asked every topic.
+Asked = Mapping[str, Collection[str]] | None
+
+
+def was_asked(run: Run, topic: str, asked: Asked) -> bool:
+    return topic in run.lists or asked is None or (run.source or run.language) in asked.get(topic, ())
+
+
+def labels_of(run: Run) -> tuple[str, ...]:
+    return run.name, run.system, run.query_set, run.language, run.source
+
+
+class Rankings:
+    """The runs are read once, one at a time, and can then be scored under any grades for the same `pairs`.
+
+    A cell is a run and a topic. `cell`, `rank` and `pair` describe one placement each, by cell and then by rank.
+    """
+
+    def __init__(self, runs: Iterable[Run], pairs: pd.DataFrame, asked: Asked = None) -> None:
+        self.pairs = pd.MultiIndex.from_frame(pairs[["topic", "record"]])
+        numbers: dict[str, dict[str, int]] = {}
+        for number, (topic, record) in enumerate(zip(pairs["topic"].tolist(), pairs["record"].tolist(), strict=True)):
+            numbers.setdefault(topic, {})[record] = number
+        heads: list[Run] = []
+        placed = []
+        lengths: list[dict[str, int]] = []
+        for run in runs:
+            for topic, (records, _) in run.lists.items():
+                if own := numbers.get(topic):
+                    found = np.fromiter(map(own.get, records, repeat(-1)), np.int32, len(records))
+                    positions = np.flatnonzero(found >= 0)
+                    placed.append((len(heads), topic, positions + 1, found[positions]))
+            lengths.append({topic: len(records) for topic, (records, _) in run.lists.items()})
+            heads.append(replace(run, lists={}))
+
+        searched = dict.fromkeys(topic for own in lengths for topic in own)
+        known = dict.fromkeys([*(asked or ()), *numbers, *searched])
+        # Nothing could be judged for these, but finding nothing is a result.
+        self.barren = [t for t in searched if t not in numbers and not any(own.get(t) for own in lengths)]
+        self.topics = [topic for topic in known if topic in numbers or topic in self.barren]
+        column = {topic: number for number, topic in enumerate(self.topics)}
+        self.left_out = [topic for topic in known if topic not in column]
+
+        self.runs = pd.DataFrame(map(labels_of, heads), columns=LABELS, dtype=object)
+        self.shape = (len(heads), len(self.topics))
+        self.length = np.array([[own.get(t, 0) for t in self.topics] for own in lengths], int).reshape(self.shape)
+        self.present = np.array(
+            [
+                [t in own or was_asked(run, t, asked) for t in self.topics]
+                for run, own in zip(heads, lengths, strict=True)
+            ],
+            bool,
+        ).reshape(self.shape)
+        self.topic_of_pair = pd.Index(self.topics, dtype=object).get_indexer(pd.Index(pairs["topic"], dtype=object))
+        cells = [np.full(len(ranks), run * len(column) + column[topic]) for run, topic, ranks, _ in placed]
+        nothing = np.zeros(0, int)
+        self.cell = np.concatenate([nothing, *cells])
+        order = np.argsort(self.cell, kind="stable")
+        self.cell = self.cell[order]
+        self.rank = np.concatenate([nothing, *(own[2] for own in placed)])[order]
+        self.pair = np.concatenate([nothing, *(own[3] for own in placed)])[order]
+
+    @property
+    def run(self) -> np.ndarray:
+        """Of each placement."""
+        return np.asarray(self.cell // max(self.shape[1], 1))
+
+    def grades(self, qrels: pd.DataFrame) -> np.ndarray:
+        """One per pair, and NaN where `qrels` has none."""
+        places = self.pairs.get_indexer(pd.MultiIndex.from_frame(qrels[["topic", "record"]]))
+        grades = np.full(len(self.pairs), np.nan)
+        grades[places[places >= 0]] = qrels["grade"].to_numpy(float)[places >= 0]
+        return grades
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The placements' values, summed by run and topic."""
+        return np.bincount(self.cell, values, self.length.size).astype(float).reshape(self.shape)
+
+    def running(self, values: np.ndarray) -> np.ndarray:
+        """For each placement, the sum of the values down to its rank."""
+        sums = np.cumsum(values)
+        return np.asarray(sums - (sums - values)[np.searchsorted(self.cell, self.cell)])
