@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench messages
+.PHONY: demo test lint bench faults messages
 
 demo: .venv/installed
 	$(BIN)/quadrel demo $(if $(PORT),--port $(PORT))
@@ -16,6 +16,11 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# The long form of tests/faults, on both databases.
+faults: .venv/installed-dev
+	env -u TEST_DATABASE_URL FAULT_ROUNDS=20 $(BIN)/pytest tests/faults
+	FAULT_ROUNDS=20 $(BIN)/python -m tests.postgres $(BIN)/pytest tests/faults
 
 # Needs GNU gettext.
 messages: .venv/installed

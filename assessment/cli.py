@@ -14,7 +14,7 @@ COMMANDS = [
     "demo", "serve", "create_campaign", "configure_campaign", "import_topics", "import_records", "import_runs",
     "import_pool", "import_judgments", "import_compa", "harvest", "build_pool", "add_lead", "add_assessor",
     "progress", "agreement", "evaluate", "significance", "robustness", "compare", "report",
-    "export", "close_campaign",
+    "export", "close_campaign", "backup", "restore",
 ]  # fmt: skip
 
 

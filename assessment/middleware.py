@@ -1,13 +1,19 @@
-"""Headers that every page carries."""
+"""What holds for every request."""
 
+import logging
 from collections.abc import Callable
 
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django_htmx.http import HttpResponseClientRedirect
+
+from assessment.models import sql
 
 View = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+log = logging.getLogger(__name__)
 
 
 def protect_pages(get_response: View) -> View:
@@ -22,3 +28,31 @@ def protect_pages(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class Availability:
+    """Answers `/health/`, and turns a database that is away or full into status 503, which browsers retry.
+
+    It comes before the check of the host's name, since a load balancer asks by number.
+    """
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path.rstrip("/") != "/health":
+            return self.get_response(request)
+        try:
+            sql.rows("SELECT 1 FROM assessment_campaign LIMIT 1")
+        except (OperationalError, InterfaceError) as error:
+            return self._unavailable(error)
+        return HttpResponse("ok\n", "text/plain", headers={"Cache-Control": "no-store"})
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return self._unavailable(error) if isinstance(error, OperationalError | InterfaceError) else None
+
+    def _unavailable(self, error: Exception) -> HttpResponse:
+        log.error("The database cannot be used: %s", " ".join(str(error).split()))
+        connection.close()
+        text = gettext("Quadrel cannot reach its database just now. Nothing that was saved is lost. Try again soon.")
+        return HttpResponse(text + "\n", "text/plain; charset=utf-8", status=503, headers={"Retry-After": "5"})

@@ -7,7 +7,6 @@ from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from assessment import links, worker
@@ -19,6 +18,8 @@ BODY_LIMIT = UPLOAD_LIMIT + 2**20
 
 def listen(host: str, port: int) -> Any:
     """A server that holds its port already, so that what is printed next is true. Its `run` serves."""
+    from assessment.wsgi import application
+
     if not 0 <= port <= 65535:
         raise InputError(f"The port must be from 0 to 65535, not {port}.")
     everywhere = host in ("0.0.0.0", "::")
@@ -26,11 +27,10 @@ def listen(host: str, port: int) -> Any:
     settings.ALLOWED_HOSTS.append(address)
     try:
         server = waitress.create_server(
-            get_wsgi_application(),
+            application,
             host="127.0.0.1" if host == "localhost" else host,
             port=port,
             threads=settings.SERVER_THREADS,
-            url_scheme=settings.QUADREL_URL.partition(":")[0] or "http",
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=BODY_LIMIT,

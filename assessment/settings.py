@@ -24,14 +24,22 @@ if QUADREL_URL:
         raise ImproperlyConfigured("QUADREL_URL must look like https://quadrel.example.org, without a path.")
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
     CSRF_TRUSTED_ORIGINS = [QUADREL_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# HSTS for subdomains, and its preload list, would bind hosts that are not Quadrel's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 _database: dict[str, Any]
 if _url := os.environ.get("DATABASE_URL"):
     if not _url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host/database.")
     _database = dict(dj_database_url.parse(_url))
-    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
+    # Each side notices within a minute that the other is gone: a dead server must not keep a campaign's lock.
+    _keepalive = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+    _session = [f"tcp_{name}={value}" for name, value in _keepalive.items()]
+    _session += ["synchronous_commit=on", "jit=off"]  # Compiling a report's query takes longer than running it.
+    _defaults = {"connect_timeout": 10, "options": " ".join(f"-c {own}" for own in _session), **_keepalive}
+    _database["OPTIONS"] = _defaults | _database.get("OPTIONS", {})
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -57,6 +65,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "assessment.middleware.Availability",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -67,6 +76,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
@@ -115,5 +125,5 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Requests waiting for a thread are normal, and waitress would warn of each.
-    "loggers": {"waitress.queue": {"level": "ERROR"}},
+    "loggers": {"waitress.queue": {"level": "ERROR"}, "assessment": {"level": "INFO"}},
 }

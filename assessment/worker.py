@@ -11,12 +11,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 from assessment.models import Campaign, Job
 from assessment.workflows import jobs
-from assessment.workflows.transactions import writing
+from assessment.workflows.transactions import alone, writing
 from pooling.errors import InputError
+
+log = logging.getLogger(__name__)
 
 
 def supervise() -> None:
@@ -25,48 +27,68 @@ def supervise() -> None:
     start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}; from assessment.cli import main; main()"
     while True:
         try:
-            if jobs.waiting_jobs().exists():
+            if jobs.unfinished_jobs().exists():
                 subprocess.run([sys.executable, "-c", start, "work"], stdin=subprocess.DEVNULL, check=False)
         except (Error, OSError) as error:
-            logging.warning("Background work has to wait: %s", error)
+            log.warning("Background work has to wait: %s", " ".join(str(error).split()))
             connection.close()
         jobs.news.wait(5)
         jobs.news.clear()
 
 
 def work() -> None:
-    while job := jobs.claim_job():
-        result: dict[str, Any] = {}
-        with _heartbeat(job):
-            try:
-                if job.attempts > jobs.ATTEMPTS_LIMIT:
-                    raise InputError(f"This was cut off {jobs.ATTEMPTS_LIMIT} times, perhaps for lack of memory.")
-                result["report"] = _do(job, result)
-            except InputError as error:
-                result["error"] = str(error)
-            except Exception:
-                logging.exception("Job %s failed", job.id)
-                result["error"] = "Something went wrong on the server. Its log has the details."
-        # As pairs, because PostgreSQL would reorder the keys of an object.
-        result["sample"] = [list(row.items()) for row in result.get("sample", ())]
-        with writing(job.campaign_id):
+    with alone("worker"):
+        while job := jobs.claim_job():
+            started, result = time.monotonic(), _outcome(job)
+            # As pairs, because PostgreSQL would reorder the keys of an object.
+            result["sample"] = [list(row.items()) for row in result.get("sample", ())]
             state = Job.State.FAILED if "error" in result else Job.State.DONE
-            Job.objects.filter(id=job.id).update(state=state, result=result)
-            if state == Job.State.DONE and "files" in job.options and not job.is_preview:
-                job.parts.all().delete()
+            with writing(job.campaign_id):
+                Job.objects.filter(id=job.id).update(state=state, result=result)
+                if state == Job.State.DONE and "files" in job.options and not job.is_preview:
+                    job.parts.all().delete()
+            log.info(
+                "Job %s (%s, %s): %s after %.1f s",
+                job.id,
+                job.campaign.slug,
+                job.kind,
+                state,
+                time.monotonic() - started,
+            )
+
+
+def _outcome(job: Job) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    with _showing_progress(job):
+        try:
+            if job.attempts > jobs.ATTEMPTS_LIMIT:
+                raise InputError(
+                    f"This was cut off {jobs.ATTEMPTS_LIMIT} times, perhaps for lack of memory or disk space."
+                )
+            result["report"] = _do(job, result)
+        except InputError as error:
+            result["error"] = str(error)
+        except (OperationalError, InterfaceError):
+            raise  # Not the job's fault. The next worker takes it up.
+        except Exception:
+            log.exception("Job %s failed", job.id)
+            result["error"] = "Something went wrong on the server. Its log has the details."
+    return result
 
 
 @contextlib.contextmanager
-def _heartbeat(job: Job) -> Iterator[None]:
+def _showing_progress(job: Job) -> Iterator[None]:
     over = threading.Event()
 
-    def beat() -> None:
+    def report() -> None:
+        shown = job.done
         while not over.wait(1):
-            with contextlib.suppress(Error), writing():
-                Job.objects.filter(id=job.id).update(heartbeat=time.time(), done=job.done, total=job.total)
+            if shown != (shown := job.done):
+                with contextlib.suppress(Error, OSError), writing():
+                    Job.objects.filter(id=job.id).update(done=shown, total=job.total)
         connection.close()
 
-    thread = threading.Thread(target=beat, daemon=True)
+    thread = threading.Thread(target=report, daemon=True)
     thread.start()
     try:
         yield

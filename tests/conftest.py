@@ -63,3 +63,10 @@ def public_data():
     if not folder:
         pytest.skip("QUADREL_TEST_DATA does not name the folder of public collections")
     return Path(folder)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """What the fault tests measured. They assert no time."""
+    for report in terminalreporter.stats.get("", []):
+        for _, figures in report.user_properties if report.when == "teardown" else ():
+            terminalreporter.write_line(f"{report.head_line}: {figures}")

@@ -6,13 +6,19 @@ import json
 import os
 import re
 import shutil
+import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
+from contextlib import closing
+from functools import partial
 from http.cookies import SimpleCookie
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
+
+import psycopg
 
 QUADREL = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 PASSWORD = "a long enough phrase"
@@ -34,20 +40,41 @@ class Site:
 
     def start(self, command="serve"):
         """On a free port the first time, and on the same one after that."""
-        self.home.mkdir(parents=True, exist_ok=True)
-        log = self.home / "server.log"
-        with log.open("w") as out:
-            arguments = [*self.command, command, "--port", str(self.port)]
-            self.process = subprocess.Popen(arguments, env=self.environment, stdout=out, stderr=out, cwd=self.home)
-        wait_until(lambda: "Ctrl+C" in self.log or self.process.poll() is not None, seconds=60)
-        assert self.process.poll() is None, self.log
-        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.log)[1])
+        self.launch(command)
+        self.wait()
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.log)[1]) if not self.port else self.port
         return self
 
+    def launch(self, command="serve"):
+        self.home.mkdir(parents=True, exist_ok=True)
+        with (self.home / "server.log").open("w") as out:
+            arguments = [*self.command, command, "--port", str(self.port)]
+            self.process = subprocess.Popen(
+                arguments, env=self.environment, stdout=out, stderr=out, cwd=self.home, start_new_session=True
+            )
+
+    def wait(self):
+        wait_until(lambda: "Ctrl+C" in self.log or self.process.poll() is not None, seconds=60)
+        assert self.process.poll() is None, self.log
+
     def kill(self):
-        if self.process:
-            self.process.kill()
+        """The server and its worker, without warning."""
+        if self.process and self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+
+    def query(self, statement):
+        """A look behind the server."""
+        url = self.environment["DATABASE_URL"]
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.home / "quadrel.sqlite3", timeout=60)
+        ) as database:
+            return database.execute(statement).fetchall()
+
+    def administrator(self):
+        visitor = Visitor(self.port)
+        visitor.join(re.search(r"/join/\S+", self.log)[0])
+        return visitor
 
     @property
     def log(self):
@@ -71,8 +98,10 @@ def wait_until(condition, seconds=10):
 class Visitor:
     """One kept-alive connection with its cookies."""
 
-    def __init__(self, port):
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    def __init__(self, port, tls=None):
+        kind = partial(http.client.HTTPSConnection, context=tls) if tls else http.client.HTTPConnection
+        self.connection = kind("127.0.0.1", port, timeout=600)
+        self.origin = {"Origin": f"https://127.0.0.1:{port}"} if tls else {}
         self.cookies = {}
 
     def request(self, path, body=None, headers=()):
@@ -81,43 +110,65 @@ class Visitor:
         self.connection.request("GET" if body is None else "POST", path, body and body.encode(), sent)
         response = self.connection.getresponse()
         data = response.read()
-        response.text = (gzip.decompress(data) if response.getheader("Content-Encoding") == "gzip" else data).decode()
+        response.text = (gzip.decompress(data) if response.getheader("Content-Encoding") == "gzip" else data).decode(
+            errors="replace"
+        )
         for header in response.headers.get_all("Set-Cookie", []):
             self.cookies |= {name: morsel.value for name, morsel in SimpleCookie(header).items()}
         if response.status >= 400:
             raise http.client.HTTPException(f"{response.status} for {path}")
         return response
 
+    def post(self, path, form, headers=()):
+        return self.request(path, urlencode(form), self._token() | dict(headers))
+
+    def upload(self, path, name, text):
+        """Returns the address of the job."""
+        body = f'--cut\r\nContent-Disposition: form-data; name="files"; filename="{name}"\r\n\r\n{text}\r\n--cut--\r\n'
+        return self.request(
+            path, body, self._token() | {"Content-Type": "multipart/form-data; boundary=cut"}
+        ).getheader("Location")
+
+    def join(self, path):
+        self.request(path)
+        return self.post(path, {"password": PASSWORD}).getheader("Location")
+
+    def _token(self):
+        return {"X-CSRFToken": self.cookies["csrftoken"]} | self.origin
+
 
 class ScriptedAssessor(Visitor):
     """Speaks to the server as the judging page's script does."""
 
-    def __init__(self, link):
+    def __init__(self, link, tls=None):
         address = urlsplit(link)
-        super().__init__(address.port)
-        self.request(address.path)
-        joined = self.request(address.path, urlencode({"password": PASSWORD}), self._token())
-        self.path = joined.getheader("Location")
+        super().__init__(address.port, tls)
+        self.path = self.join(address.path)
         page = self.request(self.path).text
         self.badge = re.search(r'data-badge="(\w+)"', page)[1]
-        self.deck = self._cards(page)
+        self.deck, self.dealt = [], []
+        self._take(page)
 
-    def _token(self):
-        return {"X-CSRFToken": self.cookies["csrftoken"]}
+    def _take(self, text):
+        cards = re.findall(r'(?s)data-ticket="(.+?)" data-topic="(.+?)".*?data-record="(.+?)"', text)
+        self.deck += cards
+        self.dealt += [card[1:] for card in cards]
 
-    @staticmethod
-    def _cards(text):
-        return re.findall(r'(?s)data-ticket="(.+?)" data-topic="(.+?)".*?data-record="(.+?)"', text)
+    def press(self, grade):
+        """The answer for the first record, as it waits in the outbox."""
+        answer = {"ticket": self.deck.pop(0)[0], "grade": grade, "seconds": 30, "key": uuid.uuid4().hex}
+        return answer | {"sequence": time.time_ns() // 10**6}
+
+    def send(self, answer):
+        form = {"badge": self.badge, "answers": json.dumps([answer]), "have": " ".join(card[0] for card in self.deck)}
+        response = self.post(self.path, form, {"HX-Request": "true"})
+        assert json.loads(response.getheader("HX-Trigger-After-Swap"))["dealt"]["refused"] == []
+        self._take(response.text)
 
     def grade(self, grade):
         """Grades the first record, and returns its topic and id once the server has confirmed it."""
-        ticket, topic, record = self.deck.pop(0)
-        answer = {"ticket": ticket, "grade": grade, "seconds": 30, "key": uuid.uuid4().hex}
-        answer["sequence"] = time.time_ns() // 10**6
-        form = {"badge": self.badge, "answers": json.dumps([answer]), "have": " ".join(card[0] for card in self.deck)}
-        response = self.request(self.path, urlencode(form), self._token() | {"HX-Request": "true"})
-        assert json.loads(response.getheader("HX-Trigger-After-Swap"))["dealt"]["refused"] == []
-        self.deck += self._cards(response.text)
+        _, topic, record = self.deck[0]
+        self.send(self.press(grade))
         return topic, record
 
 

@@ -25,12 +25,16 @@ _FIELDS: dict[str, forms.Field] = {
 }
 
 
+def not_given() -> str:
+    return _("This record was not given to this account.")
+
+
 def read_answer(assessor: Assessor, data: Mapping[str, Any]) -> Answer:
     """Raises ValidationError. What is merely odd, such as a long note, is mended: the grade matters more."""
     given = {name: field.clean(str(data.get(name, ""))) for name, field in _FIELDS.items()}
     ticket = tickets.read(assessor, given.pop("ticket"))
     if ticket is None:
-        raise forms.ValidationError(_("This record was not given to this account."))
+        raise forms.ValidationError(not_given())
     kinds = [
         kind
         for kind, said in [("grade", given["grade"] is not None), ("flag", given["flag"]), ("skip", data.get("skip"))]
@@ -50,7 +54,9 @@ def read_answer(assessor: Assessor, data: Mapping[str, Any]) -> Answer:
 def _detected(assessor: Assessor, task_id: int) -> str:
     """For an assessor who knows only that the language is wrong. Unknown, if detection does not see it either."""
     campaign = assessor.campaign
-    stored = campaign.records.get(key=Task.objects.values_list("pair__record", flat=True).get(id=task_id))
+    stored = campaign.records.filter(key__in=Task.objects.filter(id=task_id).values("pair__record")).first()
+    if stored is None:
+        raise forms.ValidationError(not_given())
     record = stored.content
     text = " ".join(record.by_people(name).get(record.shown_language, "") for name in ("title", "abstract"))
     found = languages.detect(text, [*campaign.languages, *campaign.readers()])

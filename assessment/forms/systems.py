@@ -1,4 +1,5 @@
 import json
+import re
 from typing import Any
 
 from django import forms
@@ -42,8 +43,14 @@ class EmbeddedForm(forms.Form):
         return self.cleaned_data | {"parameters": [[part.strip() for part in line.split("=", 1)] for line in lines]}
 
 
+class Address(Text):
+    def prepare_value(self, value: Any) -> Any:
+        # A refused form shows what was typed, and an address may be typed with its password.
+        return value and re.sub(r"(^|//)([^/:]*):[^/].*@", r"\1\2@", value)
+
+
 class SolrForm(EmbeddedForm):
-    url = Text(label="Address", max_length=1000, help_text="Of a core or collection: http://host:8983/solr/psych")
+    url = Address(label="Address", max_length=1000, help_text="Of a core or collection: http://host:8983/solr/psych")
     handler = Text(required=False, max_length=100, help_text="Otherwise select.")
     user = Text(required=False, max_length=200)
     password = forms.CharField(

@@ -3,7 +3,7 @@
 from assessment.models.campaigns import Campaign, Import
 from assessment.models.jobs import Job, UploadPart
 from assessment.models.judgments import Judgment
-from assessment.models.people import Assessor, Invitation
+from assessment.models.people import Assessor, Invitation, SignInAttempt
 from assessment.models.records import Duplicate, Record
 from assessment.models.releases import Release, Token
 from assessment.models.runs import ResultList, Run
@@ -13,5 +13,6 @@ from assessment.models.topics import Revision, Topic
 
 __all__ = [
     "Assessor", "Batch", "Campaign", "Duplicate", "Harvested", "Import", "Invitation", "Job", "Judgment", "Pair",
-    "Record", "Release", "ResultList", "Revision", "Run", "System", "Task", "Token", "Topic", "UploadPart",
+    "Record", "Release", "ResultList", "Revision", "Run", "SignInAttempt", "System", "Task", "Token", "Topic",
+    "UploadPart",
 ]  # fmt: skip

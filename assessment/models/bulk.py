@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import connection, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 T = TypeVar("T")
 
 # Rows per transaction: few enough that an assessor's grade waits only a moment for SQLite's one writer.
 CHUNK = 2000
+_OUTGROWN = """
+    SELECT reltuples < 2 * %s OR pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages
+    FROM pg_class WHERE oid = %s::regclass"""
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -23,14 +27,44 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Iterable[Seque
     fields = {field.name: field for field in model._meta.concrete_fields if not field.primary_key}
     others = [field for name, field in fields.items() if name not in names]
     rest = tuple(field.get_db_prep_save(same.get(field.name, field.get_default()), connection) for field in others)
-    columns = [*(fields[name].column for name in names), *(field.column for field in others)]
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(quote(str(column)) for column in columns)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row((*row, *rest))
-        else:
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [(*row, *rest) for row in rows])
+    _write(connection, model, [*(fields[name] for name in names), *others], ((*row, *rest) for row in rows))
+
+
+def copy_table(model: type[models.Model], source: str, target: str) -> None:
+    """Every row, with its primary key, from one database to another of any kind."""
+    fields, database = list(model._meta.concrete_fields), connections[target]
+    plain = (models.IntegerField, models.FloatField, models.CharField, models.TextField, models.ForeignKey)
+    special = [(position, field) for position, field in enumerate(fields) if not isinstance(field, plain)]
+
+    def prepared(row: tuple[Any, ...]) -> list[Any]:
+        values = list(row)
+        for position, field in special:
+            values[position] = field.get_db_prep_save(values[position], database)
+        return values
+
+    size = 4 if any(isinstance(field, models.BinaryField) for field in fields) else 200  # Those rows are megabytes.
+    rows = model._base_manager.using(source).order_by("pk").values_list(*(field.attname for field in fields))
+    _write(database, model, fields, map(prepared, rows.iterator(size)))
+
+
+def _write(
+    database: BaseDatabaseWrapper,
+    model: type[models.Model],
+    fields: Sequence["models.Field[Any, Any]"],
+    rows: Iterable[Sequence[Any]],
+) -> None:
+    quote = database.ops.quote_name
+    table, columns = quote(model._meta.db_table), ", ".join(quote(str(field.column)) for field in fields)
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]
+            return
+        with database.wrap_database_errors, cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        # Autovacuum comes a minute later at best. Until then, joins would be planned for the table as it was,
+        # and a plan for an empty table can take minutes on a full one.
+        if cursor.rowcount > 0:
+            cursor.execute(_OUTGROWN, [cursor.rowcount, table])
+            if cursor.fetchone()[0]:
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")

@@ -18,7 +18,6 @@ class Job(models.Model):
     options = models.JSONField(default=dict)
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
-    heartbeat = models.FloatField(default=0)  # Seconds since 1970, from the worker.
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(null=True)
     result = models.JSONField(default=dict)  # `report` or `error`, and for a preview `sample` and `columns`.

@@ -38,6 +38,7 @@ class Judgment(models.Model):
     revision = models.PositiveIntegerField()  # Of the topic, as it was shown.
     key = models.UUIDField(null=True)  # The browser's, so that sending twice stores once.
     sequence = models.BigIntegerField()  # When the key was pressed, in milliseconds of the server's clock.
+    imported = models.BooleanField(default=False, db_default=False)  # So nothing is known of how it was made.
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

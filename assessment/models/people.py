@@ -66,3 +66,13 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SignInAttempt(models.Model):
+    """One that has not succeeded."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -48,7 +48,7 @@ class Verdicts:
 
     def __init__(self, campaign: Campaign, topic: Topic | None = None) -> None:
         self.campaign = campaign
-        self.standing = standing(campaign, topic, arrival="judgment")
+        self.standing = standing(campaign, topic, arrival="judgment", imported="judgment__imported")
         self.grades = on_originals(self.standing).sort_values("arrival")
         pairs = (topic or campaign).pairs.adjudicated().order_by("settled")
         self.settled = frame(pairs, topic="topic__key", record="record", grade="settled__grade")

@@ -1,15 +1,21 @@
 """Coming in: the front page, signing in, and invitations."""
 
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from assessment.forms.accounts import PasswordForm, SignInForm
+from assessment.forms.accounts import DEVICE_COOKIE, PasswordForm, SignInForm
 from assessment.models import Assessor, Campaign
 from assessment.views.access import speak
-from assessment.workflows import people
+from assessment.workflows import people, throttling
 from assessment.workflows.transactions import writing
 
 
@@ -18,8 +24,20 @@ class SignIn(LoginView):
     authentication_form = SignInForm
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        name = form.get_user().get_username()
         with writing():  # So that it gets its turn during a long import.
-            return super().form_valid(form)
+            throttling.forget_attempts(name, self.request.COOKIES.get(DEVICE_COOKIE, ""))
+            return _marked(super().form_valid(form), name)
+
+
+def _marked(response: HttpResponse, name: str) -> HttpResponse:
+    """Lets this browser sign in while someone else is guessing at the name."""
+    logging.getLogger(__name__).info("Signed in: %s", name)
+    options: dict[str, Any] = {"secure": settings.SESSION_COOKIE_SECURE, "httponly": True, "samesite": "Strict"}
+    response.set_cookie(
+        DEVICE_COOKIE, throttling.device_mark(name), timedelta(days=365), path=reverse("sign-in"), **options
+    )
+    return response
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -50,6 +68,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             with writing():
                 login(request, user)
             if invitation.campaign is None:
-                return redirect("home")
-            return redirect("judge" if invitation.assessor else "overview", invitation.campaign.slug)
+                return _marked(redirect("home"), user.username)
+            page = "judge" if invitation.assessor else "overview"
+            return _marked(redirect(page, invitation.campaign.slug), user.username)
     return render(request, "accounts/link_used.html", status=404)

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from assessment.forms.answers import read_answer
+from assessment.forms.answers import not_given, read_answer
 from assessment.models import Assessor, Task, Topic
 from assessment.reports import own_work
 from assessment.views.access import assessor_in
@@ -21,9 +21,10 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         try:
             answer = read_answer(assessor, request.POST)
+            if sittings.exchange(assessor, [answer], hand_size=0).unknown:
+                raise ValidationError(not_given())
         except ValidationError as error:
             return render(request, "judging/refused.html", {"campaign": campaign, "error": error}, status=400)
-        sittings.exchange(assessor, [answer], hand_size=0)
         return redirect(f"{request.get_full_path()}#pair-{Task.objects.get(id=answer.task_id).pair_id}")
 
     topics = own_work.topics_met(assessor)

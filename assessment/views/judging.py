@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
-from assessment.forms.answers import read_answer
+from assessment.forms.answers import not_given, read_answer
 from assessment.models import Assessor, Judgment, Task
 from assessment.reports import own_work
 from assessment.reports.cards import cards
@@ -36,7 +36,8 @@ def judge(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         return _page(request, assessor)
     try:
-        exchange(assessor, [read_answer(assessor, request.POST)])
+        if exchange(assessor, [read_answer(assessor, request.POST)]).unknown:
+            raise ValidationError(not_given())
     except ValidationError as error:
         return render(request, "judging/refused.html", {"campaign": assessor.campaign, "error": error}, status=400)
     return redirect("judge", slug)
@@ -92,6 +93,7 @@ def _answer_script(request: HttpRequest, assessor: Assessor) -> HttpResponse:
         except ValidationError as error:  # One bad answer must not hold up the others for ever.
             refused.append(error.messages[0])
     sitting = exchange(assessor, answers)
+    refused += [not_given()] * sitting.unknown
 
     have = {ticket.partition(".")[0] for ticket in request.POST.get("have", "").split()}
     wording = str(assessor.campaign.wording)

@@ -151,6 +151,7 @@ def _store(
             for task, revision, row in fresh
         ],
         kind=Judgment.Kind.GRADE,
+        imported=True,
         sequence=int(now.timestamp() * 1000),
     )
     latest = Judgment.objects.filter(pair=OuterRef("pair"), assessor=OuterRef("assessor"), task=OuterRef("id"))

@@ -1,12 +1,11 @@
 """The queue of long work. `assessment.worker` does it, outside the process that serves assessors."""
 
 import threading
-import time
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from assessment.models import Campaign, Job, UploadPart
@@ -14,7 +13,6 @@ from assessment.workflows.transactions import writing
 
 UPLOAD_LIMIT = 200 * 2**20
 PART_SIZE = 4 * 2**20
-SILENCE_LIMIT = 30  # Seconds without a heartbeat, after which a worker counts as dead.
 ATTEMPTS_LIMIT = 3
 UPLOADS_KEPT_FOR = timedelta(days=7)
 
@@ -55,18 +53,14 @@ def keep_result(job: Job, name: str, content: bytes) -> None:
         job.parts.create(path=name, data=content)
 
 
-def waiting_jobs() -> QuerySet[Job]:
-    """Queued, or left behind by a dead worker. A campaign's jobs run one after another."""
-    running = Q(state=Job.State.RUNNING)
-    alive = Job.objects.filter(running, heartbeat__gte=time.time() - SILENCE_LIMIT)
-    return Job.objects.filter(running | Q(state=Job.State.QUEUED)).exclude(campaign__in=alive.values("campaign"))
+def unfinished_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
 
 
 def claim_job() -> Job | None:
+    """For the one worker that there is. So a job that seems to be running was left behind by a dead one."""
     with writing():
-        if job := waiting_jobs().order_by("id").first():
-            Job.objects.filter(id=job.id).update(
-                state=Job.State.RUNNING, heartbeat=time.time(), attempts=F("attempts") + 1
-            )
+        if job := unfinished_jobs().order_by("id").first():
+            Job.objects.filter(id=job.id).update(state=Job.State.RUNNING, attempts=F("attempts") + 1)
             job.refresh_from_db()
     return job

@@ -54,6 +54,10 @@ class Answer:
     sequence: int | None = None
 
 
+class UnknownTask(Exception):
+    """The task was made after the backup that has since been restored."""
+
+
 class _Task(NamedTuple):
     id: int
     state: int
@@ -77,7 +81,9 @@ class _Earlier(NamedTuple):
 def take_answer(assessor: Assessor, answer: Answer) -> None:
     """To be called inside `writing`, with the assessor's tally read there; the caller saves it."""
     alike = [_Task(*row) for row in sql.rows(_TASKS, answer.task_id)]
-    shown = next(task for task in alike if task.id == answer.task_id)
+    shown = next((task for task in alike if task.id == answer.task_id), None)
+    if shown is None:
+        raise UnknownTask
     earlier = [_Earlier(*row) for row in sql.rows(_EARLIER, shown.id, shown.pair_id, assessor.id)]
     if _is_repeat(answer, earlier):
         return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assessment.models import Assessor, Campaign, sql
 from assessment.workflows.claiming import HAND_SIZE, Colleague, deal, give_up_work
-from assessment.workflows.judging import Answer, take_answer
+from assessment.workflows.judging import Answer, UnknownTask, take_answer
 from assessment.workflows.meanings import replan_topics
 from assessment.workflows.transactions import writing
 from pooling.shares import Reader, share_left
@@ -28,6 +28,7 @@ class Sitting(NamedTuple):
     done: int
     left: int  # Of the assessor's share.
     seconds_each: float | None  # None until there is something to go by.
+    unknown: int  # Answers that were not stored, since their tasks do not exist.
 
 
 def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int = HAND_SIZE) -> Sitting:
@@ -40,8 +41,12 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
         me = next(colleague for colleague in colleagues if colleague.id == assessor.id)
         _, _, assessor.tally, assessor.handed_back, assessor.batch_id, _ = me
         assessor.languages = me.languages or assessor.languages
+        unknown = 0
         for answer in answers:
-            take_answer(assessor, answer)
+            try:
+                take_answer(assessor, answer)
+            except UnknownTask:
+                unknown += 1
         work = [row for row in sql.rows(_WORK, assessor.campaign_id) if row[0] in me.languages]
         readers = {code: [other for other in colleagues if code in other.languages] for code in me.languages}
         # Near the end, reading ahead must not take the last tasks from under a colleague.
@@ -61,6 +66,7 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
         done=sum(me.tally.get("done", {}).values()) + me.tally.get("besides", 0),
         left=share + personal if tasks else 0,
         seconds_each=me.tally["seconds"] / timed if timed >= 3 else None,
+        unknown=unknown,
     )
 
 

@@ -1,12 +1,13 @@
 """How writes take turns."""
 
 import threading
+import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from django.conf import settings
 from django.core.files import locks
-from django.db import connection, transaction
+from django.db import Error, connection, transaction
 
 from assessment.models import Campaign, Import, sql
 
@@ -27,17 +28,27 @@ def writing(campaign_id: int = 0) -> Iterator[None]:
             yield
     else:
         with _SQLITE_WRITER, ExitStack() as inside:
-            with nullcontext() if connection.in_atomic_block else _turnstile():
+            # A turnstile, held while waiting. Else an import, which asks again at once, would win every turn.
+            with nullcontext() if connection.in_atomic_block else alone("writer"):
                 inside.enter_context(transaction.atomic())
             yield
 
 
 @contextmanager
-def _turnstile() -> Iterator[None]:
-    """Held while waiting for SQLite. Else an import, which asks again at once, would win every turn."""
-    with (settings.QUADREL_HOME / "writer.lock").open("ab") as file:
-        locks.lock(file, locks.LOCK_EX)
-        yield
+def alone(name: str) -> Iterator[None]:
+    """One process at a time, over all servers of this database. The lock ends with a process that dies."""
+    if connection.vendor == "postgresql":
+        key = -zlib.crc32(name.encode())  # Campaigns have the positive ones.
+        sql.rows("SELECT pg_advisory_lock(%s)", key)
+        try:
+            yield
+        finally:
+            with suppress(Error):  # A lost connection has taken the lock with it.
+                sql.rows("SELECT pg_advisory_unlock(%s)", key)
+    else:
+        with (settings.QUADREL_HOME / f"{name}.lock").open("ab") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield
 
 
 @contextmanager

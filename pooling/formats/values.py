@@ -19,7 +19,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'\s]\d{3})+")
 
 def clean_text(text: str) -> str:
     if len(text) > TEXT_LIMIT:
-        raise InputError(f"The text {quote(text)} is longer than the limit of {TEXT_LIMIT:,} characters.")
+        raise InputError(f"The text {quote(text)} is longer than the limit of {TEXT_LIMIT:,} characters. Shorten it.")
     if not text.isprintable():
         text = re.sub(r"\r\n?|[\v\f]", "\n", _NOT_TEXT.sub("", text))
     return unicodedata.normalize("NFC", text).strip()
@@ -28,9 +28,11 @@ def clean_text(text: str) -> str:
 def check_id(text: str, kind: str) -> str:
     """The id exactly as written. It has to fit in one column of a qrels line."""
     if not text:
-        raise InputError(f"The {kind} id is missing.")
+        raise InputError(f"The {kind} id is missing. Fill it in, or remove the row.")
     if len(text) > ID_LIMIT:
-        raise InputError(f"The {kind} id {quote(text)} is longer than the limit of {ID_LIMIT} characters.")
+        raise InputError(
+            f"The {kind} id {quote(text)} is longer than the limit of {ID_LIMIT} characters. Check the columns."
+        )
     if _NOT_IN_ID.search(text):
         raise InputError(
             f"The {kind} id {quote(text)} holds a space or a control character, which qrels cannot carry. "
@@ -52,7 +54,9 @@ def number(text: str) -> float:
     text = text.replace("\u2212", "-")
     if len(text) < 400 and _NUMBER.fullmatch(text) and math.isfinite(value := float(text.replace(",", "."))):
         return value
-    raise InputError(f"{quote(text)} is not a number." if text else "The number is missing.")
+    raise InputError(
+        f"{quote(text)} is not a number. Write it as in 12.5." if text else "The number is missing. Fill it in."
+    )
 
 
 def whole_number(text: str) -> int:

@@ -7,6 +7,7 @@ than everything else together, and robustness scores each run under dozens of qr
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from subprocess import SubprocessError
 from typing import Any
 
 import ir_measures
@@ -34,7 +35,14 @@ class Measure:
 
     def __call__(self, rankings: Rankings, grades: np.ndarray) -> np.ndarray:
         """Values by run and topic, NaN where the run was not asked. `grades` is NaN for an unjudged pair."""
-        values = _by_library(self, rankings, grades) if self.foreign else _OWN[self.kind](_View(self, rankings, grades))
+        if not self.foreign:
+            values = _OWN[self.kind](_View(self, rankings, grades))
+        else:
+            try:
+                values = _by_library(self, rankings, grades)
+            except (ValueError, RuntimeError, TypeError, ArithmeticError, OSError, SubprocessError) as error:
+                cause = "It needs Perl, and grades up to 4." if isinstance(error, OSError | SubprocessError) else error
+                raise InputError(f"ir_measures cannot compute {self.name}. {' '.join(str(cause).split())}") from None
         return np.where(rankings.present, values, np.nan)
 
 
@@ -50,8 +58,11 @@ def parse_measure(text: str) -> Measure:
         parsed = ir_measures.parse_measure(_VARIANTS.get(kind, kind) + spelling[len(word) :])
         parsed.validate_params()
     except (ValueError, AssertionError, TypeError):
-        example = f"{kind}@10" if "@" not in spelling else "P(rel=2)@10"
-        raise InputError(f"{quote(text)} lacks a parameter or has a wrong one. Write it as in {example}.") from None
+        takes = ", ".join(ir_measures.measures.registry[_VARIANTS.get(kind, kind)].SUPPORTED_PARAMS) or "none"
+        raise InputError(
+            f"{quote(text)} lacks a parameter or has a wrong one; it takes {takes}. "
+            "Write them as in P(rel=2)@10 or SetF(beta=2.0)."
+        ) from None
     given = parsed.params
     cutoff, rel = given.get("cutoff", np.inf), given.get("rel", 1)
     if not 1 <= rel <= 9 or ("cutoff" in given and not 1 <= cutoff <= CUTOFF_LIMIT):
@@ -133,15 +144,14 @@ def _by_library(measure: Measure, rankings: Rankings, grades: np.ndarray) -> np.
     qrels: dict[str, dict[str, int]] = {}
     for pair in np.flatnonzero(~np.isnan(grades)).tolist():
         qrels.setdefault(str(rankings.topic_of_pair[pair]), {})[str(pair)] = int(grades[pair])
-    unjudged = [f"u{rank}" for rank in range(rankings.length.max(initial=0))]
+    # These two describe the qrels, so they hold for an empty list too; but trec_eval answers only if it gets one.
+    all_lengths = rankings.length.clip(int(measure.kind in ("NumRel", "NumQ")))
+    unjudged = [f"u{rank}" for rank in range(all_lengths.max(initial=0))]
     scores = [float(len(unjudged) - rank) for rank in range(len(unjudged))]
     bounds = np.searchsorted(rankings.cell, np.arange(rankings.length.size + 1))
     values = np.zeros(rankings.shape)
-    try:
-        evaluator = ir_measures.evaluator([measure.foreign], qrels)
-    except (ValueError, RuntimeError, TypeError) as error:
-        raise InputError(f"ir_measures cannot compute {measure.name}: {' '.join(str(error).split())}") from None
-    for run, lengths in enumerate(rankings.length):
+    evaluator = ir_measures.evaluator([measure.foreign], qrels)
+    for run, lengths in enumerate(all_lengths):
         lists = {}
         for topic in np.flatnonzero(lengths).tolist():
             ids, cell = unjudged[: lengths[topic]], run * len(lengths) + topic

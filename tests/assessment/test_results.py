@@ -16,6 +16,7 @@ from assessment import worker
 from assessment.management.sample import load_sample
 from assessment.models import Campaign, Duplicate
 from assessment.reports.results.choices import REPORTS
+from assessment.workflows.decisions import adjudicate
 from tests.cast import lead_of
 from tests.conftest import missing
 
@@ -137,6 +138,31 @@ def test_the_published_intra_assessor_tables_and_agreement_per_rendition(study, 
         if row["kind"] == "inter"
     }
     assert inter == {("original", "100"), ("en", "100")}
+
+
+def test_the_methods_claim_only_what_is_known_and_an_excluded_assessor_decides_nothing(study, quadrel):
+    campaign = study(
+        {"r": "T1 k1 1", "s": "T1 k2 1"}, "T1 k1 a 1, T1 k1 b 1, T1 k1 c 0, T1 k2 a 0, T1 k2 b 0, T1 k2 c 1"
+    )
+    lead = lead_of(campaign)
+    campaign.assessors.filter(name="a").update(user=lead.user)
+    campaign.assessors.filter(name="c").update(excluded=True)
+    adjudicate(campaign.pairs.first(), lead.user, 1, 1)
+    methods = lead.get(RESULTS + "report/", headers={"HX-Request": "true"}).text
+    assert (
+        "imported 4 grades" in methods
+        and "differed on 0" in methods
+        and not re.search("They read|disagreement", methods)
+    )
+    robust = quadrel("robustness", "c", "--table", "rankings")
+    assert "Excluded: c" in robust.out and "depends on" not in robust.err
+
+
+def test_counts_of_the_qrels_do_not_depend_on_the_run_and_the_librarys_failure_is_a_message(study, quadrel):
+    study({"r": "T1 k1 2, T1 k3 1"}, "T1 k1 a 5, T2 k1 a 1, T2 k2 a 1", "--grades", "0,1,5")
+    assert (mean(quadrel, "NumRel"), mean(quadrel, "NumQ"), mean(quadrel, "NumRet")) == (1.5, 1, 1)
+    with pytest.raises(CommandError, match="cannot compute ERR@10"):
+        mean(quadrel, "ERR@10")
 
 
 def test_records_are_counted_by_language_and_database(study, quadrel, write):

@@ -310,3 +310,14 @@ def test_an_imports_error_names_file_line_column_value_and_remedy(campaign, quad
     place, _, message = str(refusal.value).partition(": ")
     assert place == f"{path}, line 3, column 'docno'"
     assert "'k 2'" in message and "Replace it" in message
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["http://ann:hunter2@127.0.0.1:1/solr/x", "ann:hunter2@127.0.0.1:1/solr/x", "http://ann:p/@hunter2@127.0.0.1:1/x"],
+)
+def test_a_refused_form_does_not_repeat_a_password_typed_inside_the_address(db, url):
+    campaign_of({"T1": ["k1"]})
+    form = {"action": "save", "name": "s", "url": url, "parameters": "no assignment"}
+    page = signed_in("admin", is_superuser=True).post("/campaigns/study/manage/systems/solr/", form).text
+    assert "ann@127.0.0.1:1" in page and "hunter2" not in page

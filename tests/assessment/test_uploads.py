@@ -1,6 +1,6 @@
 """Uploads, their previews, and the worker."""
 
-import time
+import subprocess
 
 import pytest
 from django.apps import apps
@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from assessment import worker
 from assessment.models import Job, Topic, UploadPart
 from assessment.workflows import jobs
+from assessment.workflows.transactions import alone
 from tests.assessment.test_imports import COMPA
 from tests.cast import campaign_of, lead_of
 from tests.live import wait_until
@@ -97,20 +98,26 @@ def test_an_upload_past_the_limit_or_empty_is_refused(lead, monkeypatch):
     assert "at most" in lead.get(upload(lead, "topics", "id,query_de\n")).text and Job.objects.count() == 1
 
 
-def test_a_job_whose_worker_lives_is_left_alone_and_one_that_keeps_dying_fails(campaign):
+def test_a_job_that_keeps_dying_fails_and_holds_up_no_other(campaign):
     running, behind = (jobs.enqueue(campaign, "duplicates", name) for name in "ab")
-    Job.objects.filter(id=running.id).update(state="running", heartbeat=time.time(), attempts=jobs.ATTEMPTS_LIMIT)
-    worker.work()
-    assert list(Job.objects.order_by("id").values_list("state", flat=True)) == ["running", "queued"]
-    Job.objects.filter(id=running.id).update(heartbeat=1)
+    Job.objects.filter(id=running.id).update(state="running", attempts=jobs.ATTEMPTS_LIMIT)
     worker.work()
     assert "cut off" in Job.objects.get(id=running.id).result["error"] and Job.objects.get(id=behind.id).state == "done"
+
+
+def test_a_job_whose_worker_lives_is_left_alone(campaign, site):
+    with alone("worker"):
+        jobs.enqueue(campaign, "duplicates", "in hand")
+        Job.objects.update(state="running", attempts=1)
+        with pytest.raises(subprocess.TimeoutExpired):
+            site.run("work", timeout=2)
+        assert Job.objects.values_list("state", "attempts").get() == ("running", 1)
 
 
 def test_a_restarted_server_finishes_the_job_that_was_cut_off(campaign, site):
     site.kill()
     jobs.enqueue(campaign, "topics", "cut off", [("t.csv", [b"id,query_de\nT7,Schlaf\n"])])
-    Job.objects.update(state="running", heartbeat=1, attempts=1)
+    Job.objects.update(state="running", attempts=1)
     site.start()
     wait_until(lambda: Job.objects.get().state == "done", seconds=30)
     assert Topic.objects.filter(key="T7").exists()

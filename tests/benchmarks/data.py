@@ -22,9 +22,9 @@ class Words:
         return self.random.choices(self.words, cum_weights=self.weights, k=number)
 
 
-def write_campaign(folder, pairs, seed):
+def write_campaign(folder, pairs, seed, words=260):
     """topics.csv, records.jsonl and pool.csv for Quadrel; the same pairs as potato.jsonl."""
-    words = Words(seed)
+    length, words = words, Words(seed)
     topics = [
         {
             "id": str(number),
@@ -47,7 +47,7 @@ def write_campaign(folder, pairs, seed):
             topic, code = topics[number * TOPICS // pairs], LANGUAGES[number % 4]
             record = {"id": f"R{number:07}", "language": code, "title": " ".join(words.take(10))}
             record |= {
-                "abstract": " ".join(words.take(260))[:1200],
+                "abstract": " ".join(words.take(length))[:1200],
                 "keywords": words.take(6),
                 "authors": words.take(3),
             }
@@ -56,3 +56,31 @@ def write_campaign(folder, pairs, seed):
             shown = [topic[f"query_{code}"], topic["description_en"], record["title"], "; ".join(record["keywords"])]
             item = {"id": f"{topic['id']}-{record['id']}", "text": "<br>".join([*shown, record["abstract"]])}
             potato.write(json.dumps(item, ensure_ascii=False) + "\n")
+
+
+def write_study(folder, pairs, seed):
+    """16 runs that pool to exactly `pairs`, and six assessors' grades for nine in ten of them. Returns the depth.
+
+    Past 100,000 pairs, topics share records.
+    """
+    records, per_topic, chance = min(pairs, 100_000), pairs // TOPICS, random.Random(seed)
+    write_campaign(folder, records, seed)
+    depth = round(per_topic / 6.6)  # As in the reference campaign, where 160 hits make 66 pairs.
+    runs = {f"{system}.{code}": [] for system in ("baseline", "queries", "records", "pivot") for code in LANGUAGES}
+    with (folder / "judgments.csv").open("w") as grades, (folder / "pool.csv").open("w") as listed:
+        grades.write("topic,record,assessor,grade\n")
+        listed.write("topic,record\n")
+        for topic in range(1, TOPICS + 1):
+            pool = [f"R{(topic * per_topic + i) % records:07}" for i in range(per_topic)]
+            chance.shuffle(pool)
+            listed.writelines(f"{topic},{record}\n" for record in pool)
+            for number, lines in enumerate(runs.values()):
+                top = list(dict.fromkeys(pool[number :: len(runs)] + chance.sample(pool, depth)))[:depth]
+                lines += [f"{topic} Q0 {record} {rank} {depth - rank} x\n" for rank, record in enumerate(top)]
+            for record in pool[: per_topic * 9 // 10]:
+                for name in chance.sample("ABCDEF", 1 + (chance.random() < 0.1)):
+                    grades.write(f"{topic},{record},{name},{chance.choice((0, 0, 1, 2))}\n")
+    (folder / "runs").mkdir()
+    for name, lines in runs.items():
+        (folder / "runs" / f"{name}.run").write_text("".join(lines))
+    return depth

@@ -14,7 +14,7 @@ from tests.live import Site
 from tests.solr.server import StandIn, fill, real_solr
 
 
-def harvest_seconds(seed):
+def beside_a_pysolr_loop(seed):
     with tempfile.TemporaryDirectory() as name, real_solr(folder := Path(name)) as base:
         write_campaign(folder, 3300, seed)
         core = fill(f"{base}/stemmed", map(json.loads, (folder / "records.jsonl").open()))
@@ -40,4 +40,4 @@ def harvest_seconds(seed):
             end = time.perf_counter()
         stored = csv.DictReader(io.StringIO(site.run("export", "runs", "bench", "--format", "csv").stdout))
         assert asked and asked == {(row["query_language"], row["topic"], row["record"]) for row in stored}
-        return [middle - start, end - middle]
+        yield "Harvest 200 queries, replies of 50 ms (s)", middle - start, end - middle

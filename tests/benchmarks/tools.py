@@ -4,15 +4,12 @@ import json
 import re
 import socket
 import subprocess
-import sys
-from pathlib import Path
 from urllib.parse import urlencode
 
 from tests.benchmarks.data import LANGUAGES
+from tests.benchmarks.measuring import peer_environment
 from tests.live import PASSWORD, ScriptedAssessor, Site, Visitor, join, wait_until
-
-POTATO = "potato-annotation==2.12.1"
-POTATO_HOME = Path(__file__).parents[2] / ".cache" / "potato"
+from tests.postgres import free_port
 
 
 class Quadrel:
@@ -25,7 +22,7 @@ class Quadrel:
         site.run("create_campaign", "bench", "--languages", ",".join(LANGUAGES))
         for kind, name in [("topics", "topics.csv"), ("records", "records.jsonl"), ("pool", "pool.csv")]:
             site.run(f"import_{kind}", "bench", folder / name)
-        site.start()
+        self.process = site.start().process
 
     def assessor(self, name):
         return ScriptedAssessor(self.site.invite("bench", name, ",".join(LANGUAGES)))
@@ -47,9 +44,7 @@ class Potato:
 
     @staticmethod
     def install():
-        if not (POTATO_HOME / "bin" / "potato").exists():
-            subprocess.run([sys.executable, "-m", "venv", POTATO_HOME], check=True)
-            subprocess.run([POTATO_HOME / "bin" / "pip", "install", "--quiet", POTATO], check=True)
+        return peer_environment("potato", "potato-annotation==2.12.1") / "potato"
 
     def __init__(self, folder):
         self.folder = folder
@@ -68,9 +63,8 @@ class Potato:
             "annotation_schemes": [scheme | {"labels": ["g0", "g1", "g2"], "sequential_key_binding": True}],
         }
         (folder / "config.yaml").write_text(json.dumps(config))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        command = [POTATO_HOME / "bin" / "potato", "start", "config.yaml", "--host", "127.0.0.1", "-p", str(self.port)]
+        self.port = free_port()
+        command = [self.install(), "start", "config.yaml", "--host", "127.0.0.1", "-p", str(self.port)]
         with (folder / "potato.log").open("w") as log:
             self.process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         wait_until(self._listening, seconds=600)

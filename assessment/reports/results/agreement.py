@@ -173,7 +173,10 @@ def intra(study: Study) -> Exhibit | None:
 def models(study: Study) -> Exhibit | None:
     if (long := _of_kind(study, "model")).empty:
         return None
-    reading = ["Model labels against each person's grades. They are in no other figure here, and not in the qrels."]
+    reading = [
+        "Model labels against each person's grades, and against other models'. They are in no other figure here, and "
+        "not in the qrels."
+    ]
     return Exhibit(_trimmed(_wide(long)), reading, digits=3)
 
 

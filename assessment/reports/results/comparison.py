@@ -103,7 +103,7 @@ def overlap(study: Study) -> Exhibit | None:
     figure = (
         figures.heat_map(both.reindex(index=names, columns=names), "Rank-biased overlap") if len(names) > 2 else None
     )
-    links = [study.link("lists", a=a, b=b) for a, b in table[["a", "b"]].to_numpy()]
+    links = [study.link("lists", a=a, b=b, by="run") for a, b in table[["a", "b"]].to_numpy()]
     return Exhibit(table.rename(columns={"rbo": "RBO"}), reading, figure, {"only_a": links, "only_b": links}, digits=3)
 
 

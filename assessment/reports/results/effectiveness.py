@@ -8,7 +8,6 @@ from pooling import figures, languages
 from pooling.statistics import effectiveness
 from pooling.statistics.measures import COVERAGE
 
-caveats = Study.scoring_caveats
 WELL_JUDGED = 0.9
 _MEANINGS = {
     "P": "the share of relevant records among the first {k}",
@@ -22,6 +21,11 @@ _MEANINGS = {
 }
 
 
+def caveats(study: Study) -> list[str]:
+    clash = study.choices.per_topic and "all" in study.topics
+    return study.scoring_caveats() + ["A topic is called 'all', as the mean is. The mean is the later row."] * clash
+
+
 def scores(study: Study) -> Exhibit:
     return Exhibit(effectiveness.with_means(study.scores, study.choices.per_topic))
 
@@ -32,9 +36,10 @@ def conditions(study: Study) -> Exhibit | None:
     table, measure = effectiveness.summary(study.scores), study.lead_measure
     codes = study.scores.drop_duplicates("run").groupby("condition")["language"].agg(lambda own: ",".join(own.unique()))
     table.insert(1, "languages", table["condition"].map(codes))
-    best = table.iloc[0]
+    best = table[table[measure].round(10) == round(table[measure][0], 10)]
+    first = f"{best['condition'][0]} is highest" if len(best) == 1 else f"{len(best)} conditions share the first place"
     reading = [
-        f"{best['condition']} is highest on {measure}, with {best[measure]:.3f}. A condition is a system with one "
+        f"{first} on {measure}, with {best[measure][0]:.3f}. A condition is a system with one "
         "query set; its score is averaged over a topic's query languages, and then over the topics."
     ]
     meanings = [
@@ -90,7 +95,7 @@ def runs(study: Study) -> Exhibit | None:
         return None
     translated = (study.scores["source"] != "").any()
     table = effectiveness.summary(study.scores, ["run", "condition", *["source"] * int(translated), "language"])
-    reading = ["A run is one system's lists in one query language. These means equal those of trec_eval -c."]
+    reading = ["A run is one system's lists in one query language."]
     return Exhibit(table, reading + ["Source is the language that the queries were translated from."] * int(translated))
 
 

@@ -10,7 +10,8 @@ from pooling.errors import count
 from pooling.qrels import PAIR
 from pooling.statistics.significance import LEVEL
 
-_RULES = {"median": "median", "majority": "majority vote", "min": "lowest", "max": "highest"}
+_TIES = "; between two, the grade of the assessor assigned first, or else one drawn by lot"
+_RULES = {"median": f"median{_TIES}", "majority": f"most frequent grade{_TIES}", "min": "lowest", "max": "highest"}
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -46,7 +47,7 @@ def _judging(study: Study) -> Iterable[str]:
     scale = _listed(f"{level.label.lower()} ({level.grade})" for level in campaign.scale)
     yield f"{count(len(counted.drop_duplicates(PAIR)), 'pair')} were graded, on the scale {scale}."
     # Only of grades given here is it known that a name is one person, and how the record was shown.
-    here = counted["assessor"].isin(set(campaign.assessors.exclude(user=None).values_list("name", flat=True)))
+    here = ~counted["imported"].astype(bool)
     if here.any():
         yield (
             f"{count(counted.loc[here, 'assessor'].nunique(), 'assessor')} gave {count(here.sum(), 'grade')}. They "
@@ -56,11 +57,14 @@ def _judging(study: Study) -> Iterable[str]:
     if not here.all():
         sources = count(counted.loc[~here, "assessor"].nunique(), "source")
         yield f"We imported {count((~here).sum(), 'grade')}, from {sources}."
-    if several := len(counted[counted.duplicated(PAIR)].drop_duplicates(PAIR)):
+    spread = counted[counted.duplicated(PAIR, keep=False)].groupby(PAIR)["grade"].nunique()
+    if len(spread):
+        yield f"{count(len(spread), 'pair')} had several grades, which differed on {(spread > 1).sum():,}."
+    if settled := qrels["settled"].sum():
+        yield f"A lead set the final grade of {count(settled, 'pair')}."
+    if disputed := qrels["disputed"].sum():
         yield (
-            f"{count(several, 'pair')} had several grades. Of the disagreements, a lead adjudicated "
-            f"{qrels['settled'].sum():,}, and {qrels['disputed'].sum():,} were decided by the "
-            f"{_RULES[study.choices.rule or campaign.rule]} of the grades."
+            f"In {count(disputed, 'remaining disagreement')} we took the {_RULES[study.choices.rule or campaign.rule]}."
         )
     if together := agreement.together(study):
         row = together.table[together.table["statistic"] == "Alpha, ordinal"].iloc[0]
@@ -88,13 +92,18 @@ def _scoring(study: Study) -> Iterable[str]:
         f"a measure names another threshold, grades from {study.campaign.threshold} up count as relevant. Unjudged "
         "records count as not relevant, and an empty list scores 0."
     )
+    if study.campaign.grades[0]:
+        yield f"The grade {study.campaign.grades[0]} was scored as 0."
     if study.choices.by_publication:
         yield "Records that are one publication were scored once."
     if (study.labels.groupby("condition")["language"].nunique() > 1).any():
         yield "A condition's score was first averaged over each topic's query languages."
     if len(tests := significance.tests(study).table):
+        against = f" and {baseline}" if (baseline := significance.baseline_of(study)) else ""
+        between = f"each {significance.unit_of(study)}{against}" if against else "every two conditions"
         yield (
-            "Differences were tested over topics with two-sided paired t, Wilcoxon signed-rank and randomisation "
-            f"tests, with Holm's correction for the {count(tests['measure'].value_counts().max(), 'comparison')} of "
-            f"each measure, at the level {LEVEL}. Intervals are 95% bootstrap intervals over topics."
+            f"Differences between {between} were tested over topics with two-sided paired t, Wilcoxon signed-rank and "
+            "randomisation tests, with Holm's correction for the "
+            f"{count(tests['measure'].value_counts().max(), 'comparison')} of each measure, at the level {LEVEL}. "
+            "Intervals are 95% bootstrap intervals over topics."
         )

@@ -30,7 +30,8 @@ def _means(study: Study) -> pd.DataFrame:
         others |= {f"Rule: {rule}": contested.final(rule, "", by_publication) for rule in RULES if rule != official}
         sources = verdicts.grades[["assessor", "by_model"]].drop_duplicates().sort_values(["by_model", "assessor"])
         for name, by_model in sources.to_numpy():
-            others[f"{'Model' if by_model else 'Assessor'}: {name}"] = contested.final("", name, by_publication)
+            kind = "Model" if by_model else "Excluded" if verdicts.excluded[name] else "Assessor"
+            others[f"{kind}: {name}"] = contested.final("", name, by_publication)
         scorable = {name: study.for_scoring(qrels) for name, qrels in others.items()}
         return robustness.under_other_grades(_standings(study), study.ranked[1], scorable)
 
@@ -54,7 +55,7 @@ def rankings(study: Study) -> Exhibit:
         for key, own in zip(means.index, means.to_numpy(), strict=True)
     ]
     table = pd.DataFrame(rows, columns=columns)
-    people = table[~table["qrels"].str.startswith("Model")]
+    people = table[~table["qrels"].str.startswith(("Model", "Excluded"))]
     if table["tau"].isna().all():
         verdict = "Tau is undefined, since it takes two conditions with different scores."
     elif not people["pairs_changed"].any():
@@ -69,7 +70,8 @@ def rankings(study: Study) -> Exhibit:
         verdict,
         f"Kendall's tau compares the order of the {count(means.shape[1], 'condition')} with that under the final "
         f"grades: 1 is the same order, and from {STABLE} up counts as equivalent. An assessor's row takes their own "
-        "grade wherever they gave one, and the final grade elsewhere.",
+        "grade wherever they gave one, and the final grade elsewhere. Models and excluded assessors do not bear on "
+        "the verdict.",
     ]
     distinct = means[(table["pairs_changed"] > 0).to_numpy() | (table.index == 0)][:12].droplevel("changed")
     taus = [[robustness.kendall_tau(a, b) for b in distinct.to_numpy()] for a in distinct.to_numpy()]

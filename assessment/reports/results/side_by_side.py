@@ -31,7 +31,14 @@ class Column(NamedTuple):
 def side_by_side(study: Study, topic: Topic, a: str, b: str) -> list[tuple[Column, Column]]:
     """`a` and `b` are conditions or runs. Conditions meet language by language, where they share one."""
     campaign, choices = study.campaign, study.choices
-    left, right = (study.labels[chosen_baseline(study.labels, name)][["run", "language"]].to_numpy() for name in (a, b))
+    labels = study.labels
+    as_run = [
+        choices.by == "run" and name in set(labels["run"]) for name in (a, b)
+    ]  # A run can be named like a condition.
+    left, right = (
+        labels[labels["run"] == name if is_run else chosen_baseline(labels, name)][["run", "language"]].to_numpy()
+        for name, is_run in zip((a, b), as_run, strict=True)
+    )
     every = [(one, other) for one in left for other in right if one[0] != other[0]] or [(left[0], right[0])]
     chosen = ([(one, other) for one, other in every if one[1] == other[1]] or every)[:ROWS_LIMIT]
     stored = ResultList.objects.filter(topic=topic, run__name__in={run for two in chosen for run, _ in two})

@@ -14,27 +14,27 @@ from pooling.statistics.significance import LEVEL, TESTS
 EVERY_PAIR_UP_TO = 25  # Conditions. Past that, the 300 rows are more than a page, and the correction drowns them.
 
 
-def _unit(study: Study) -> str:
+def unit_of(study: Study) -> str:
     is_run = study.choices.baseline and study.choices.baseline not in set(study.labels["condition"])
     return "run" if is_run else study.choices.by or "condition"
 
 
-def _baseline(study: Study) -> str:
-    names = study.scores[_unit(study)].unique()
+def baseline_of(study: Study) -> str:
+    names = study.scores[unit_of(study)].unique()
     if study.choices.baseline or len(names) <= EVERY_PAIR_UP_TO:
         return study.choices.baseline
     return study.baseline if study.baseline in names else str(names[0])
 
 
 def _tests(study: Study) -> pd.DataFrame:
-    return study.once("tests", lambda: significance.significance(study.scores, _unit(study), _baseline(study)))
+    return study.once("tests", lambda: significance.significance(study.scores, unit_of(study), baseline_of(study)))
 
 
 def caveats(study: Study) -> list[str]:
-    lines, unit = study.scoring_caveats(), _unit(study)
+    lines, unit = study.scoring_caveats(), unit_of(study)
     if study.scores.empty:
         return lines
-    size, baseline, tests = study.scores[unit].nunique(), _baseline(study), _tests(study)
+    size, baseline, tests = study.scores[unit].nunique(), baseline_of(study), _tests(study)
     if size < 2:
         lines.append(f"There is only one {unit}, so there is nothing to compare it with.")
     if baseline and not study.choices.baseline:
@@ -49,7 +49,7 @@ def caveats(study: Study) -> list[str]:
 def tests(study: Study) -> Exhibit:
     table = _tests(study)
     if len(table):
-        coverage = summary(study.scores, [_unit(study)]).set_index(_unit(study))[COVERAGE]
+        coverage = summary(study.scores, [unit_of(study)]).set_index(unit_of(study))[COVERAGE]
         table = table.assign(**{f"{COVERAGE} {side}": table[side].map(coverage) for side in "ab"})
     return Exhibit(table)
 
@@ -101,10 +101,10 @@ def differences(study: Study) -> Exhibit | None:
         if _tests(study).empty:
             return None
         a, b = _tests(study).iloc[0][["a", "b"]]
-    paired = significance.Paired(study.scores, measure, _unit(study))
+    paired = significance.Paired(study.scores, measure, unit_of(study))
     shared = paired.shared(paired.number(a), paired.number(b))[2]
-    table = significance.differences(study.scores, a, b, measure, _unit(study))
-    links = [study.link("lists", a=a, b=b, topic=key) for key in table["topic"]]
+    table = significance.differences(study.scores, a, b, measure, unit_of(study))
+    links = [study.link("lists", a=a, b=b, topic=key, by="run" * (unit_of(study) == "run")) for key in table["topic"]]
     reading = [
         f"{measure} of {a} (a) minus {b} (b), on {count(len(table), 'topic')}"
         + (f" and the query languages {', '.join(shared)}." if len(shared) > 1 else ".")

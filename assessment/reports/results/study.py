@@ -107,7 +107,9 @@ class Study:
         if self.qrels.empty:
             return ["No pair has a grade yet, so there is nothing to score. Runs can be compared without judgments."]
         rankings, campaign = self.ranked[0], self.campaign
-        lines = [f"{line} Measures count them as not relevant." for line in self.provisional]
+        lines = [
+            f"{line} Measures count them as not relevant." for line in self.provisional if not self.choices.assessor
+        ]
         if rankings.left_out:
             lines.append(f"Left out, for lack of judgments: {_topics(rankings.left_out)}.")
         if rankings.barren:
@@ -123,6 +125,8 @@ class Study:
             lines.append(
                 f"Scored under the {'model labels' if by_model else 'grades'} of {self.choices.assessor} alone."
             )
+        if self.choices.by_publication:
+            lines.append(f"A repeat of a publication gains nothing, and counts as unjudged in {COVERAGE}.")
         if campaign.grades[0]:
             lines.append(f"The scale's lowest grade, {campaign.grades[0]}, is scored as 0.")
         return lines

@@ -21,7 +21,7 @@ from assessment.workflows.jobs import enqueue
 if TYPE_CHECKING:
     from assessment.reports.results.study import Study
 
-LISTS = Report("Lists", ("a", "b", "depth", "rule", "assessor", "by_publication"))
+LISTS = Report("Lists", ("a", "b", "depth", "rule", "assessor", "by_publication", "by"), ("run",))
 TABLE_FORMATS = {"csv": "csv", "xlsx": "xlsx", "tex": "latex"}
 
 
