@@ -1,7 +1,9 @@
 """The web server."""
 
+import ctypes
 import errno
 import logging
+import platform
 import threading
 from typing import Any
 
@@ -20,6 +22,9 @@ def listen(host: str, port: int) -> Any:
     """A server that holds its port already, so that what is printed next is true. Its `run` serves."""
     from assessment.wsgi import application
 
+    if platform.libc_ver()[0] == "glibc":
+        # One heap for all threads (M_ARENA_MAX). Else each keeps the memory of the largest report that it has made.
+        ctypes.CDLL(None).mallopt(-8, 1)
     if not 0 <= port <= 65535:
         raise InputError(f"The port must be from 0 to 65535, not {port}.")
     everywhere = host in ("0.0.0.0", "::")

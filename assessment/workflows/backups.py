@@ -93,8 +93,9 @@ def restore(path: Path, scratch: Path) -> str:
         # Tables refer to each other in a circle. While references are open, SQLite would scan a table for each row.
         with _opened(Path(name, _DATABASE)), connection.constraint_checks_disabled(), writing():
             _refuse_unless_empty()
-            for model in (Invitation, SignInAttempt):  # What a first start may have left.
-                model.objects.all().delete()
+            # What a first start may have left.
+            Invitation.objects.all().delete()
+            SignInAttempt.objects.all().delete()
             for model in _tables():
                 copy_table(model, _COPY, DEFAULT_DB_ALIAS)
             connection.check_constraints()

@@ -100,42 +100,58 @@ def discount(kind: str, rank: np.ndarray) -> np.ndarray:
 
 
 class _View:
-    """The placements as one measure sees them."""
+    """The placements that count for one measure: within its cut-off, and with a grade that earns something."""
 
     def __init__(self, measure: Measure, rankings: Rankings, grades: np.ndarray) -> None:
-        self.measure, self.rankings, self.grades = measure, rankings, grades
-        self.k, self.rank, self.total = measure.cutoff, rankings.rank, rankings.total
-        self.grade = np.where(self.rank <= self.k, grades[rankings.pair], np.nan)
-        self.hit = self.grade >= measure.rel
-        self.relevant = np.bincount(rankings.topic_of_pair, grades >= measure.rel, len(rankings.topics))
+        self.measure, self.rankings, self.grades, self.k = measure, rankings, grades, measure.cutoff
+        counts = grades >= (0 if measure.kind == "Judged" else measure.rel)
+        kept = np.flatnonzero(counts[rankings.pair] & (rankings.rank <= self.k))
+        self.cell, self.rank, self.pair = rankings.cell[kept], rankings.rank[kept], rankings.pair[kept]
+        self.relevant = np.bincount(rankings.topic_of_pair, counts, len(rankings.topics))
+
+    def total(self, values: np.ndarray | None = None) -> np.ndarray:
+        """By run and topic: the sum of the placements' values, or their number."""
+        return np.bincount(self.cell, values, self.rankings.length.size).astype(float).reshape(self.rankings.shape)
+
+    @property
+    def so_far(self) -> np.ndarray:
+        return _places(self.cell)
 
     def precision_at(self, depths: np.ndarray) -> np.ndarray:
         """With a depth for each topic."""
-        within = self.rank <= depths[self.rankings.topic_of_pair[self.rankings.pair]]
-        return ratio(self.total(self.hit & within), depths)
+        return ratio(self.total(self.rank <= depths[self.rankings.topic_of_pair[self.pair]]), depths)
 
     def ndcg(self) -> np.ndarray:
-        gains, kind = np.nan_to_num(self.grades).clip(0), self.measure.kind
-        order = np.lexsort((-gains, self.rankings.topic_of_pair))
-        topic = self.rankings.topic_of_pair[order]
-        best_rank = np.arange(1, len(topic) + 1) - np.searchsorted(topic, topic)
-        best = gains[order] * discount(kind, best_rank) * (best_rank <= self.k)
-        found = self.total(np.nan_to_num(self.grade).clip(0) * discount(kind, self.rank))
-        return ratio(found, np.bincount(topic, best, len(self.relevant)))
+        ideal = ideal_dcg(self.measure, self.rankings, np.nan_to_num(self.grades))
+        return ratio(self.total(self.grades[self.pair] * discount(self.measure.kind, self.rank)), ideal)
+
+
+def _places(groups: np.ndarray) -> np.ndarray:
+    """Each one's place in its group, from 1. The groups are sorted."""
+    return np.asarray(np.arange(1, len(groups) + 1) - np.searchsorted(groups, groups))
+
+
+def ideal_dcg(measure: Measure, rankings: Rankings, gains: np.ndarray) -> np.ndarray:
+    order = np.lexsort((-gains, rankings.topic_of_pair))
+    topic = rankings.topic_of_pair[order]
+    rank = _places(topic)
+    return np.bincount(
+        topic, gains[order] * discount(measure.kind, rank) * (rank <= measure.cutoff), len(rankings.topics)
+    )
 
 
 _OWN: dict[str, Callable[[_View], np.ndarray]] = {
-    "P": lambda v: v.total(v.hit) / v.k,
-    "R": lambda v: ratio(v.total(v.hit), v.relevant),
-    "AP": lambda v: ratio(v.total(v.hit * v.rankings.running(v.hit) / v.rank), v.relevant),
-    "RR": lambda v: v.total((v.hit & (v.rankings.running(v.hit) == 1)) / v.rank),
+    "P": lambda v: v.total() / v.k,
+    "R": lambda v: ratio(v.total(), v.relevant),
+    "AP": lambda v: ratio(v.total(v.so_far / v.rank), v.relevant),
+    "RR": lambda v: v.total((v.so_far == 1) / v.rank),
     "Rprec": lambda v: v.precision_at(v.relevant),
-    "Success": lambda v: np.minimum(v.total(v.hit), 1),
-    "Judged": lambda v: ratio(v.total(~np.isnan(v.grade)), np.minimum(v.rankings.length, v.k)),
+    "Success": lambda v: np.minimum(v.total(), 1),
+    "Judged": lambda v: ratio(v.total(), np.minimum(v.rankings.length, v.k)),
     "nDCG": _View.ndcg,
     "nDCG_JK": _View.ndcg,
     "CappedRprec": lambda v: v.precision_at(np.minimum(v.relevant, v.k)),
-    "CappedR": lambda v: ratio(v.total(v.hit), np.minimum(v.relevant, v.k)),
+    "CappedR": lambda v: ratio(v.total(), np.minimum(v.relevant, v.k)),
 }
 
 

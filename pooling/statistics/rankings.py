@@ -64,13 +64,10 @@ class Rankings:
             bool,
         ).reshape(self.shape)
         self.topic_of_pair = pd.Index(self.topics, dtype=object).get_indexer(pd.Index(pairs["topic"], dtype=object))
-        cells = [np.full(len(ranks), run * len(column) + column[topic]) for run, topic, ranks, _ in placed]
-        nothing = np.zeros(0, int)
-        self.cell = np.concatenate([nothing, *cells])
-        order = np.argsort(self.cell, kind="stable")
-        self.cell = self.cell[order]
-        self.rank = np.concatenate([nothing, *(own[2] for own in placed)])[order]
-        self.pair = np.concatenate([nothing, *(own[3] for own in placed)])[order]
+        placed.sort(key=lambda own: (own[0], column[own[1]]))
+        cells = np.array([run * len(column) + column[topic] for run, topic, _, _ in placed], int)
+        self.cell = np.repeat(cells, [len(own[2]) for own in placed])
+        self.rank, self.pair = (np.concatenate([np.zeros(0, int), *(own[part] for own in placed)]) for part in (2, 3))
 
     @property
     def run(self) -> np.ndarray:
@@ -83,12 +80,3 @@ class Rankings:
         grades = np.full(len(self.pairs), np.nan)
         grades[places[places >= 0]] = qrels["grade"].to_numpy(float)[places >= 0]
         return grades
-
-    def total(self, values: np.ndarray) -> np.ndarray:
-        """The placements' values, summed by run and topic."""
-        return np.bincount(self.cell, values, self.length.size).astype(float).reshape(self.shape)
-
-    def running(self, values: np.ndarray) -> np.ndarray:
-        """For each placement, the sum of the values down to its rank."""
-        sums = np.cumsum(values)
-        return np.asarray(sums - (sums - values)[np.searchsorted(self.cell, self.cell)])

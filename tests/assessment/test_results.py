@@ -11,13 +11,18 @@ import zipfile
 import openpyxl
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from assessment import worker
 from assessment.management.sample import load_sample
 from assessment.models import Campaign, Duplicate
 from assessment.reports.results.choices import REPORTS
 from assessment.workflows.decisions import adjudicate
-from tests.cast import lead_of
+from assessment.workflows.runs import store_runs
+from pooling.runs import ResultList, Run
+from tests.benchmarks.surfaces import PAGES
+from tests.cast import Desk, campaign_of, ids, lead_of
 from tests.conftest import missing
 
 COMMANDS = ["evaluate", "significance", "robustness", "agreement", "compare"]
@@ -277,3 +282,25 @@ def test_the_download_holds_everything_keeps_text_as_text_and_its_latex_compiles
         errors="replace",
     )
     assert done.returncode == 0, done.stdout[-2000:]
+
+
+def test_no_page_of_a_lead_needs_more_statements_for_more_topics_records_and_grades(db):
+    def statements(slug, topics, records):
+        campaign = campaign_of({topic: ids(records) for topic in ids(topics, "T")}, slug, judgments_per_pair=2)
+        lists = {topic: ResultList(ids(records)) for topic in ids(topics, "T")}
+        store_runs(campaign, [("", Run(name, name, "de", lists=lists)) for name in "rs"], "runs")
+        for grade, name in enumerate(("anna", "ben")):
+            Desk(campaign, name).finish(grade)
+        lead, counts = lead_of(campaign), {}
+        for path in [
+            "",
+            *(f"{page}/" for page in PAGES.split() if "/" not in page),
+            *(f"results/{name}/" for name in [*REPORTS, "lists"]),
+        ]:
+            with CaptureQueriesContext(connection) as queries:
+                assert lead.get(f"/campaigns/{slug}/manage/{path}").status_code == 200
+            counts[path] = len(queries)
+        return counts
+
+    small = statements("small", 2, 2)
+    assert statements("large", 5, 6) == small and max(small.values()) <= 40

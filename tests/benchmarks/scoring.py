@@ -65,10 +65,14 @@ def beside_trectools_and_ir_measures(seed):
         yield "Its peak memory (MB)", max(reading[1], pooling[1]), peer[1]
 
         quadrel("import_judgments", "c", folder / "qrels")
-        own, peer = (
-            quadrel("evaluate", "c", "--format", "csv"),
-            measured([python, "-c", IR_MEASURES, folder / "qrels", *files]),
-        )
+        turns = [
+            (
+                quadrel("evaluate", "c", "--format", "csv"),
+                measured([python, "-c", IR_MEASURES, folder / "qrels", *files]),
+            )
+            for _ in range(3)
+        ]
+        own, peer = (sorted(side)[1] for side in zip(*turns, strict=True))
         scores = {f"{row['run']} {row['measure']}": float(row["value"]) for row in csv.DictReader(io.StringIO(own[2]))}
         expected = json.loads(peer[2])
         assert len(expected) == 3 * RUNS and {key: scores[key] for key in expected} == pytest.approx(expected)

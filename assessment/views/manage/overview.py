@@ -13,6 +13,7 @@ from assessment.reports import flags
 from assessment.reports.results.choices import REPORTS
 from assessment.views.access import campaign_led
 from assessment.views.files import attachment
+from assessment.views.heavy import one_at_a_time
 
 DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "qrels": ("qrels", {}),
@@ -32,6 +33,7 @@ DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 @login_required
+@one_at_a_time
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, so that a server which only assessors use never loads pandas.
     from assessment.reports import agreement
@@ -46,6 +48,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "dashboard": dashboard,
         "totals": dashboard.progress.totals,
         "alerts": dashboard.progress.obstacles() + dashboard.alerts(),
+        "refresh": max(30, dashboard.progress.totals["pairs"] // 3000),  # Seconds; a fortieth of them is work.
         "flags": len(flags.open_flags(campaign)),
         "languages": dashboard.by_language,
     }
@@ -61,6 +64,7 @@ def export(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
     return download_response(campaign_led(request, slug), name)
 
 
+@one_at_a_time
 def download_response(campaign: Campaign, name: str) -> HttpResponseBase:
     from assessment.reports.downloads import Choices, download
 

@@ -74,7 +74,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "campaign": campaign,
         "assessors": campaign.assessors.select_related("user"),
-        "topics": list(campaign.topics.only("key")),
+        "topics": list(campaign.topics.only("key", "campaign")),
         "assessor_form": assessor_form,
         "lead_form": lead_form,
         "work_form": work_form,

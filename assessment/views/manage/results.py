@@ -16,6 +16,7 @@ from assessment.models import Campaign
 from assessment.reports.results.choices import REPORTS, WHOLE, Report
 from assessment.views.access import campaign_led
 from assessment.views.files import attachment
+from assessment.views.heavy import one_at_a_time
 from assessment.workflows.jobs import enqueue
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def _context(request: HttpRequest, campaign: Campaign, form: ChoicesForm) -> dic
 
 
 @login_required
+@one_at_a_time
 def results(request: HttpRequest, slug: str, report: str) -> HttpResponseBase:
     from assessment.reports.results import exhibits, pages
 
@@ -84,6 +86,7 @@ def _file(study: "Study", report: str, name: str, extension: str) -> HttpRespons
 
 
 @login_required
+@one_at_a_time
 def lists(request: HttpRequest, slug: str) -> HttpResponse:
     from assessment.reports.results.side_by_side import side_by_side
 
@@ -105,6 +108,7 @@ def lists(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
+@one_at_a_time
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     from assessment.reports.results.methods import methods
 
