@@ -4,7 +4,19 @@ from django.views.i18n import set_language
 
 from assessment.reports.results.choices import REPORTS
 from assessment.views import accounts, api, history, judging
-from assessment.views.manage import disputes, finish, jobs, overview, people, pool, results, runs, setup, waiting
+from assessment.views.manage import (
+    budget,
+    disputes,
+    finish,
+    jobs,
+    overview,
+    people,
+    pool,
+    results,
+    runs,
+    setup,
+    waiting,
+)
 
 manage_patterns = [
     path("", overview.overview, name="overview"),
@@ -21,6 +33,7 @@ manage_patterns = [
     path("upload/<slug:kind>/", jobs.upload, name="upload"),
     path("jobs/<int:number>/", jobs.job, name="job"),
     path("pool/", pool.pool, name="pool"),
+    path("budget/", budget.budget, name="budget"),
     path("duplicates/", pool.duplicates, name="duplicates"),
     path("people/", people.people, name="people"),
     path("waiting/", waiting.waiting, name="waiting"),

@@ -14,7 +14,7 @@ from typing import Any
 from django.db import Error, InterfaceError, OperationalError, connection
 
 from assessment.models import Campaign, Job
-from assessment.workflows import jobs
+from assessment.workflows import budgets, jobs
 from assessment.workflows.transactions import alone, writing
 from pooling.errors import InputError
 
@@ -27,6 +27,7 @@ def supervise() -> None:
     start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}; from assessment.cli import main; main()"
     while True:
         try:
+            budgets.queue_due_rounds()
             if jobs.unfinished_jobs().exists():
                 subprocess.run([sys.executable, "-c", start, "work"], stdin=subprocess.DEVNULL, check=False)
         except (Error, OSError) as error:
@@ -38,6 +39,7 @@ def supervise() -> None:
 
 def work() -> None:
     with alone("worker"):
+        budgets.queue_due_rounds()
         while job := jobs.claim_job():
             started, result = time.monotonic(), _outcome(job)
             # As pairs, because PostgreSQL would reorder the keys of an object.
@@ -118,6 +120,10 @@ def _do(job: Job, result: dict[str, Any]) -> list[str]:
             return reuse.reuse_judgments(campaign, Campaign.objects.get(id=options["campaign_id"]))
         case "harvest":
             return harvesting.harvest(campaign.systems.get(id=options.pop("system")), watch=watch, **options)
+        case "round":
+            from assessment.workflows.choosing import choose_round
+
+            return choose_round(campaign, **options)
         case "report":
             return _report(job)
         case "try":

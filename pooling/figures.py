@@ -94,10 +94,12 @@ def _rows(axes: Axes, names: Sequence[object], label: str) -> np.ndarray:
 
 
 def ranges(table: pd.DataFrame, label: str) -> Drawing:
-    """A row per entry of the index: `value` as a point, from `low` to `high`."""
+    """A row per entry of the index: `value` as a point, from `low` to `high`, and thinly from `least` to `most`."""
 
     def draw(axes: Axes) -> None:
         rows = _rows(axes, list(table.index), label)
+        if "least" in table:
+            axes.hlines(rows, table["least"], table["most"], MUTED, linewidth=0.6)
         axes.hlines(rows, table["low"], table["high"], ACCENT, linewidth=2)
         axes.plot(table["value"], rows, "o", color=ACCENT)
 

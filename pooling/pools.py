@@ -10,6 +10,11 @@ T = TypeVar("T")  # Whatever identifies a topic.
 PAIRS_PER_HOUR = 50  # An expert's pace on abstracts in the CLuBS evaluation.
 
 
+def judgments_in(hours: float) -> int:
+    """0 for what is no number of hours."""
+    return int(hours * PAIRS_PER_HOUR + 1e-9) if 0 < hours < 1e12 else 0
+
+
 @dataclass
 class Pool(Generic[T]):
     best_ranks: dict[T, dict[str, int]] = field(default_factory=dict)  # By topic, then record.

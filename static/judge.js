@@ -15,6 +15,7 @@
   let topic = current?.dataset.topic;
   let earlier = back.getAttribute("href"); // Where Back leads beyond what this page has shown.
   let exhausted = !current;
+  let askAgain;
   let spent = 0;
   let since = performance.now();
 
@@ -93,6 +94,9 @@
       }
       exhausted = !reply.hand.length && !unsent.length;
       if (!current) show(ahead()[0]);
+      // A budget's next round is being chosen, or waits for a colleague.
+      clearTimeout(askAgain);
+      if (exhausted && reply.more) askAgain = setTimeout(() => outbox.send(), 3000);
       if (reply.refused.length) {
         byId("refusal").textContent = `${status.dataset.refused}: ${reply.refused.join(" ")}`;
         byId("refusal").hidden = false;
@@ -201,5 +205,5 @@
   show(ahead()[0]);
   if (startsTopic) current?.classList.add("new-topic");
   if (location.search) history.replaceState(null, "", location.pathname);
-  if (unsent.length) outbox.send();
+  if (unsent.length || !current) outbox.send();
 })();

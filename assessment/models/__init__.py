@@ -1,5 +1,6 @@
 """Tables, constraints and named querysets."""
 
+from assessment.models.budgets import Budget
 from assessment.models.campaigns import Campaign, Import
 from assessment.models.jobs import Job, UploadPart
 from assessment.models.judgments import Judgment
@@ -12,7 +13,8 @@ from assessment.models.tasks import Batch, Pair, Task
 from assessment.models.topics import Revision, Topic
 
 __all__ = [
-    "Assessor", "Batch", "Campaign", "Duplicate", "Harvested", "Import", "Invitation", "Job", "Judgment", "Pair",
+    "Assessor", "Batch", "Budget", "Campaign", "Duplicate", "Harvested", "Import", "Invitation", "Job", "Judgment",
+    "Pair",
     "Record", "Release", "ResultList", "Revision", "Run", "SignInAttempt", "System", "Task", "Token", "Topic",
     "UploadPart",
 ]  # fmt: skip

@@ -35,6 +35,7 @@ class Campaign(models.Model):
     shared_language = models.CharField(max_length=8, default="en")  # Of the common set, and of machine translations.
     common_translated = models.BooleanField(default=False)  # The common set is machine translations, not originals.
     rule = models.CharField(max_length=8, default="median")  # How grades merge; closing the campaign sets it.
+    reserve = models.JSONField(default=dict)  # By language: the tasks to expect from a budget's later rounds.
     wording = models.PositiveIntegerField(default=0)  # Counts changes to topics, so that open pages notice them.
     leads = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="led_campaigns")
 

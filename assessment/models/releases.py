@@ -13,6 +13,7 @@ class Release(models.Model):
     rules = models.JSONField()  # Sentences.
     created_at = models.DateTimeField(auto_now_add=True)
     qrels = models.TextField()
+    unjudged = models.TextField(blank=True)  # CSV of the pooled pairs without a grade, each with the reason.
 
     class Meta:
         ordering = ["number"]

@@ -25,6 +25,7 @@ class Pair(models.Model):
     language = models.CharField(max_length=8, blank=True)  # The record's; empty while that is missing.
     rank = models.PositiveIntegerField(null=True)  # The best one within the pool's depth.
     listed = models.BooleanField(default=False)  # It came in a ready-made pool.
+    chosen = models.BooleanField(default=False)  # Under a budget, only these are handed out.
     common = models.BooleanField(default=False)  # Everyone judges it.
     # The pair that is judged in its place, because both records are one publication.
     same_as = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+", db_index=False)

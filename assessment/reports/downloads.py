@@ -10,6 +10,7 @@ import pandas as pd
 from assessment.models import Campaign
 from assessment.reports import exports, grades, progress
 from assessment.reports.results import choices as results
+from assessment.reports.unjudged import unjudged
 from pooling.errors import InputError, count, quote
 from pooling.formats import beir
 from pooling.formats.judgments import qrels_text
@@ -46,10 +47,12 @@ class Download(NamedTuple):
 
 def download(campaign: Campaign, what: str, choices: Choices) -> Download:
     if choices.release is not None:
-        if choices != Choices(release=choices.release):
+        if choices not in (Choices(release=choices.release), Choices(release=choices.release, format="csv")):
             raise InputError("A release is frozen, so it takes no other option.")
         if not (release := campaign.releases.filter(number=choices.release).first()):
             raise InputError(f"There is no release {choices.release}; the campaign has {campaign.releases.count()}.")
+        if what == "unjudged":
+            return Download([(f"{release}-unjudged.csv", [release.unjudged])], [])
         return Download([(f"{release}.qrels", [release.qrels])], [*release.rules, f"SHA-256: {release.checksum}"])
     if what in ("qrels", "beir"):
         return _with_qrels(campaign, what, choices)
@@ -71,6 +74,8 @@ def _table(campaign: Campaign, what: str, choices: Choices) -> pd.DataFrame:
         from assessment.reports.results import exhibits, study
 
         return exhibits.named(study.Study(campaign, results.Choices(per_topic=True)), what).table
+    if what == "unjudged":
+        return unjudged(campaign)
     if what == "progress":
         return progress.Progress(campaign).by_language()
     if what == "topics":

@@ -9,12 +9,13 @@ from django.db.models.functions import Coalesce
 from assessment.models import Campaign, Judgment, Task
 from assessment.models.tasks import ADJUDICATED
 from assessment.reports.grades import frame
+from assessment.reports.spending import spending
 from pooling import languages
 from pooling.errors import count
 from pooling.pools import PAIRS_PER_HOUR
 
 _COUNTS = ["pairs", "judged", "open_tasks"]
-_JUDGED = Q(Exists(Task.objects.counted().filter(pair=Coalesce(OuterRef("same_as"), OuterRef("id"))))) | ADJUDICATED
+JUDGED = Q(Exists(Task.objects.counted().filter(pair=Coalesce(OuterRef("same_as"), OuterRef("id"))))) | ADJUDICATED
 
 
 class Progress:
@@ -26,7 +27,7 @@ class Progress:
     def cells(self) -> pd.DataFrame:
         """By topic and language: pooled pairs, those with a person's grade, and tasks still to do."""
         pairs = self.campaign.pairs.pooled().values("topic", "language")
-        pairs = pairs.annotate(n=Count("*"), judged=Count("id", filter=_JUDGED))
+        pairs = pairs.annotate(n=Count("*"), judged=Count("id", filter=JUDGED))
         cells = frame(pairs, topic="topic", language="language", pairs="n", judged="judged")
         batches = self.campaign.batches.values_list("topic", "language").annotate(Sum("remaining"))
         left = {(topic, language): tasks for topic, language, tasks in batches}
@@ -95,7 +96,7 @@ class Progress:
             f"Work to expect: {count(work, 'judgment')}, "
             f"about {work / PAIRS_PER_HOUR:,.1f} hours at {PAIRS_PER_HOUR} an hour."
         )
-        return lines + self.obstacles()
+        return lines + spending(self.campaign) + self.obstacles()
 
     def obstacles(self) -> list[str]:
         """In words, whatever keeps pooled pairs from being judged."""
@@ -142,5 +143,5 @@ class Progress:
 
 def provisional(campaign: Campaign) -> list[str]:
     """What every result has to say while pooled pairs are open."""
-    unjudged = campaign.pairs.pooled().filter(~_JUDGED).count()
+    unjudged = campaign.pairs.pooled().filter(~JUDGED).count()
     return [f"Provisional: no grade yet for {count(unjudged, 'pooled pair')}."] if unjudged else []

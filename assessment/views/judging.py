@@ -101,9 +101,8 @@ def _answer_script(request: HttpRequest, assessor: Assessor) -> HttpResponse:
         have = set()  # A topic was edited since those cards were sent.
     deck = cards(assessor, [task for task in sitting.tasks if str(task) not in have])
     response = HttpResponse(render_to_string("judging/dealt.html", _context(assessor, sitting, deck)))
-    return trigger_client_event(
-        response, "dealt", {"hand": sitting.tasks, "refused": refused, "wording": wording}, after="swap"
-    )
+    said = {"hand": sitting.tasks, "refused": refused, "wording": wording, "more": bool(assessor.campaign.reserve)}
+    return trigger_client_event(response, "dealt", said, after="swap")
 
 
 def _context(assessor: Assessor, sitting: Sitting, deck: object) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from assessment.models import Assessor, Campaign, Invitation, Task
+from assessment.models import Assessor, Budget, Campaign, Invitation, Task
 from assessment.workflows.claiming import give_up_work
 from assessment.workflows.planning import plan
 from assessment.workflows.transactions import importing, writing
@@ -39,7 +39,7 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
     # Pairs are judged twice only where two people read their language.
     what = f"add_assessor {name}"
     crossed = any((before[code] > 1) != (after[code] > 1) for code in before | after)
-    has_rounds = campaign.practice_size or campaign.common_size or campaign.repeat_size
+    has_rounds = campaign.practice_size or campaign.common_size or campaign.repeat_size or Budget.of(campaign)
     personal = assessor.tasks.filter(state__in=Task.PERSONAL)
     if crossed or has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists():
         with importing(campaign, what):

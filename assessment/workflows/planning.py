@@ -1,13 +1,13 @@
 """Keeping the tasks in step with the pool, the records' languages and the judgments wanted."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from assessment.models import Batch, Campaign, Duplicate, Pair, Record, Task
+from assessment.models import Batch, Budget, Campaign, Duplicate, Pair, Record, Task
 from assessment.models.bulk import CHUNK, chunks, insert
 from assessment.models.tasks import ADJUDICATED, POOLED, PairQuerySet
 from assessment.workflows.duplicates import mark_repeats
@@ -34,6 +34,8 @@ def plan(campaign: Campaign, pairs: PairQuerySet | None = None) -> None:
     if not campaign.records.exists():
         return
     if pairs is None:
+        with writing(campaign.id):
+            Budget.objects.filter(campaign=campaign).update(outcome="")  # There may be something new to choose.
         campaign.refresh_from_db()
         mark_repeats(campaign)
         assign_rounds(campaign)
@@ -47,6 +49,12 @@ def plan(campaign: Campaign, pairs: PairQuerySet | None = None) -> None:
             _plan(campaign, Pair.objects.filter(selection, campaign=campaign))
     if pairs is None:
         count_tallies(campaign)
+
+
+def judgments_wanted(campaign: Campaign, readers: Counter[str], topic: str, record: str, language: str) -> int:
+    if campaign.judgments_per_pair > 1 or readers[language] < 2:
+        return campaign.judgments_per_pair
+    return 1 + (lot("twice", campaign.slug, topic, record) < campaign.double_share * 2**30)
 
 
 def _park(campaign: Campaign, pairs: PairQuerySet) -> None:
@@ -101,7 +109,8 @@ def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
     pairs.alias(true=Coalesce(stored, "language")).exclude(language=F("true")).update(language=stored)
     _park(campaign, pairs)
     slots = _slots_of(campaign, pairs)
-    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None) & ~ADJUDICATED, BooleanField())
+    in_budget = Q(chosen=True) if Budget.of(campaign) else Q()
+    wanted_at_all = ExpressionWrapper(POOLED & Q(same_as=None) & ~ADJUDICATED & in_budget, BooleanField())
     rows = pairs.exclude(language="").values_list("id", "topic", "topic__key", "record", "language", wanted_at_all)
     batches = _Batches(campaign, {row[1] for row in rows})
     readers = campaign.readers()
@@ -111,9 +120,7 @@ def _plan(campaign: Campaign, pairs: PairQuerySet) -> None:
     replaced: list[int] = []  # Stale grades that others have made up for.
     touched: set[int | None] = set()
     for pair_id, topic_id, topic, record, language, is_wanted in rows:
-        wanted = campaign.judgments_per_pair if is_wanted else 0
-        if wanted == 1 and readers[language] > 1:
-            wanted += lot("twice", campaign.slug, topic, record) < campaign.double_share * 2**30
+        wanted = judgments_wanted(campaign, readers, topic, record, language) if is_wanted else 0
         if (
             pair_id in slots
             and sum(slot.state == State.GRADED and not slot.excluded for slot in slots[pair_id]) >= wanted

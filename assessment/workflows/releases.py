@@ -5,7 +5,7 @@ import secrets
 
 from django.contrib.auth.models import User
 
-from assessment.models import Campaign, Release, Task, Token
+from assessment.models import Budget, Campaign, Release, Task, Token
 from assessment.workflows.people import digest_of
 from assessment.workflows.transactions import writing
 from pooling.errors import InputError, count
@@ -20,7 +20,9 @@ def open_campaign(campaign: Campaign) -> None:
 def close_campaign(campaign: Campaign, rule: str = "") -> Release:
     """No more work is handed out. A grade that still arrives is stored, but is not in this release."""
     from assessment.reports import grades, progress
+    from assessment.reports.unjudged import unjudged
     from pooling.formats.judgments import qrels_text
+    from pooling.formats.output import render
 
     with writing(campaign.id):
         campaign.refresh_from_db()
@@ -32,6 +34,7 @@ def close_campaign(campaign: Campaign, rule: str = "") -> Release:
             raise InputError("No pair has a grade yet, so there is nothing to release.")
         excluded = campaign.assessors.filter(excluded=True).count()
         stale = Task.objects.filter(assessor__campaign=campaign, state=Task.State.STALE).count()
+        left = unjudged(campaign)
         rules = [
             f"{count(len(qrels), 'graded pair')} in {count(qrels['topic'].nunique(), 'topic')}.",
             "Grades: " + "; ".join(f"{level.grade} {level.label}" for level in campaign.scale) + ".",
@@ -44,13 +47,24 @@ def close_campaign(campaign: Campaign, rule: str = "") -> Release:
             f"and {count(stale, 'stale grade')}.",
             f"Ids that share their publication's grade: {len(campaign.publications()):,}.",
             *progress.provisional(campaign),
+            *(f"Unjudged, {reason}: {number:,}." for reason, number in left["reason"].value_counts().items()),
         ]
+        if budget := Budget.of(campaign):
+            rules.append(
+                f"Judged on a budget ({budget}): pairs were chosen to tell the pooled {budget.by}s apart on "
+                f"{budget.measure}. These qrels favour those systems, and scores that count unjudged pairs as 0 are "
+                "too low and may misorder them."
+            )
         text = qrels_text(qrels)
         campaign.state, campaign.rule = Campaign.State.CLOSED, rule
         campaign.save(update_fields=["state", "rule"])
         checksum = hashlib.sha256(text.encode()).hexdigest()
         return campaign.releases.create(
-            number=campaign.releases.count() + 1, qrels=text, checksum=checksum, rules=rules
+            number=campaign.releases.count() + 1,
+            qrels=text,
+            checksum=checksum,
+            rules=rules,
+            unjudged=render(left, "csv").decode(),
         )
 
 

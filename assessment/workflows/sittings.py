@@ -60,6 +60,7 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
         share_left(_reader(me, code, pairs), [_reader(other, code, pairs) for other in readers[code]], left)
         for code, pairs, left in work
     )
+    share += sum(assessor.campaign.reserve.get(code, 0) // len(readers[code]) for code in me.languages)
     timed = me.tally.get("timed", 0)
     return Sitting(
         tasks,

@@ -115,7 +115,8 @@ class _View:
 
     @property
     def so_far(self) -> np.ndarray:
-        return _places(self.cell)
+        """For each placement: how many count down to its rank."""
+        return np.asarray(np.arange(1, len(self.cell) + 1) - np.searchsorted(self.cell, self.cell))
 
     def precision_at(self, depths: np.ndarray) -> np.ndarray:
         """With a depth for each topic."""
@@ -126,18 +127,13 @@ class _View:
         return ratio(self.total(self.grades[self.pair] * discount(self.measure.kind, self.rank)), ideal)
 
 
-def _places(groups: np.ndarray) -> np.ndarray:
-    """Each one's place in its group, from 1. The groups are sorted."""
-    return np.asarray(np.arange(1, len(groups) + 1) - np.searchsorted(groups, groups))
-
-
 def ideal_dcg(measure: Measure, rankings: Rankings, gains: np.ndarray) -> np.ndarray:
-    order = np.lexsort((-gains, rankings.topic_of_pair))
-    topic = rankings.topic_of_pair[order]
-    rank = _places(topic)
-    return np.bincount(
-        topic, gains[order] * discount(measure.kind, rank) * (rank <= measure.cutoff), len(rankings.topics)
-    )
+    """By topic. Each step up in gain is earned at as many of the first ranks as there are pairs that reach it."""
+    levels, ideal = np.flatnonzero(np.bincount(gains.astype(int), minlength=1)[1:]) + 1, np.zeros(len(rankings.topics))
+    for level, step in zip(levels, np.diff(levels, prepend=0), strict=True):
+        ranks = np.bincount(rankings.topic_of_pair, gains >= level, len(ideal)).clip(max=measure.cutoff).astype(int)
+        ideal += step * np.append(0, discount(measure.kind, np.arange(1, ranks.max() + 1)).cumsum())[ranks]
+    return ideal
 
 
 _OWN: dict[str, Callable[[_View], np.ndarray]] = {

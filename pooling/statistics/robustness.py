@@ -24,17 +24,22 @@ def kendall_tau(a: np.ndarray, b: np.ndarray) -> float:
 
 
 class Standings:
-    """The conditions' means on one measure, under any grades for the rankings' pairs."""
+    """The conditions' means on one measure, under any grades for the rankings' pairs; or `by` run, the runs'."""
 
-    def __init__(self, rankings: Rankings, measure: Measure) -> None:
+    def __init__(self, rankings: Rankings, measure: Measure, by: str = "condition") -> None:
         self.rankings, self.measure = rankings, measure
         runs = rankings.runs
-        self.condition, names = pd.factorize(pd.Series(map(condition_name, runs["system"], runs["query_set"])))
+        self.condition, names = pd.factorize(
+            runs["run"] if by == "run" else pd.Series(map(condition_name, runs["system"], runs["query_set"]))
+        )
         self.names = list(names)
         self.weights = condition_weights(rankings, self.condition)
 
     def means(self, grades: np.ndarray) -> np.ndarray:
-        return np.bincount(self.condition, np.nansum(self.measure(self.rankings, grades) * self.weights, axis=1))
+        return self.averaged(self.measure(self.rankings, grades))
+
+    def averaged(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.condition, np.nansum(values * self.weights, axis=1))
 
 
 def condition_weights(rankings: Rankings, condition: np.ndarray) -> np.ndarray:

@@ -11,7 +11,9 @@ from tests.benchmarks.measuring import measured, memory_mb, say
 from tests.live import ScriptedAssessor, Site
 from tests.postgres import Postgres
 
-PAGES = "setup settings topics topics/1 records runs systems/1 pool duplicates people waiting disagreements finish"
+PAGES = (
+    "setup settings topics topics/1 records runs systems/1 pool budget duplicates people waiting disagreements finish"
+)
 RESULTS = "effectiveness significance robustness agreement comparison lists report"
 EXPORTS = "qrels judgments history pool topics records runs"
 

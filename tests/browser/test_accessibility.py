@@ -19,7 +19,7 @@ def test_no_page_has_an_axe_violation_or_scrolls_sideways(site, new_page, scheme
     def check(path=None):
         if path:
             page.goto(site.url + path)
-        page.wait_for_function("() => !document.querySelector('figure:empty')", timeout=30_000)
+        page.wait_for_function("() => !document.querySelector('figure:empty, .later')", timeout=30_000)
         results = Axe().run(page)
         assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
@@ -42,7 +42,7 @@ def test_no_page_has_an_axe_violation_or_scrolls_sideways(site, new_page, scheme
     system = System.objects.create(campaign=campaign, name="bm25")
     job = enqueue(campaign, "topics", "Topics", [("topics.csv", [(FILES / "topics.csv").read_bytes()])], preview=True)
     wait_until(lambda: Job.objects.get().is_over, seconds=60)
-    steps = "setup settings topics runs records pool duplicates people waiting disagreements finish systems/solr"
+    steps = "setup settings topics runs records pool budget duplicates people waiting disagreements finish systems/solr"
     steps += "".join(f" results/{name}" for name in [*REPORTS, "lists", "report"])
     objects = [f"topics/{campaign.topics.first().id}", f"systems/{system.id}", f"jobs/{job.id}"]
     for path in ("judge/history", "manage", *(f"manage/{name}" for name in [*steps.split(), *objects])):

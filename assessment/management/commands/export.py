@@ -12,6 +12,7 @@ from pooling.scales import RULES
 OPTIONS = {
     "qrels": ["rule", "binary", "threshold", "assessor", "language", "per_query_language", "by_publication", "release"],
     "pool": ["format"],
+    "unjudged": ["format", "release"],
     "searches": ["format"],
     "judgments": ["format", "pseudonyms"],
     "history": ["format", "pseudonyms"],

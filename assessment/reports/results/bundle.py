@@ -42,7 +42,7 @@ def _files(study: Study) -> Iterator[tuple[str, str | bytes]]:
                 continue
             name, table = f"{report}-{part.name}", exhibit.table
             if part.title:
-                sections.append(pages.section(part, exhibit) | {"id": name, "figure": pages.figure(part, exhibit)})
+                sections.append(pages.section(part, exhibit, name, drawn=True))
             if exhibit.figure:
                 yield f"figures/{name}.pdf", figures.pdf(exhibit.figure)
             if len(table):

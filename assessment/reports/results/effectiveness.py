@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from assessment.reports.results import estimates
 from assessment.reports.results.exhibits import FIGURE_ROWS, Exhibit, Part
 from assessment.reports.results.study import Study
 from pooling import figures, languages
@@ -139,6 +140,8 @@ def per_topic(study: Study) -> Exhibit | None:
 
 PARTS = [
     Part("scores", "", scores),
+    Part("estimates", "Estimated final scores", estimates.estimates, estimates.applies),
+    Part("chances", "Estimated: how sure is the order?", estimates.chances, estimates.applies),
     Part("conditions", "By condition", conditions),
     Part("languages", "By query language", by_language),
     Part("runs", "By run", runs),

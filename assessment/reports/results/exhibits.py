@@ -27,6 +27,7 @@ class Part(NamedTuple):
     name: str
     title: str  # Empty for a table that is for programs only.
     make: Callable[[Study], Exhibit | None]  # None where it does not apply to the campaign.
+    slow_if: Callable[[Study], bool] | None = None  # Then a page does not wait for it.
 
 
 def parts(report: str) -> list[Part]:
@@ -35,9 +36,10 @@ def parts(report: str) -> list[Part]:
     return found
 
 
-def for_reading(study: Study, report: str) -> Iterator[tuple[Part, Exhibit]]:
+def for_reading(study: Study, report: str, slow: bool | None = None) -> Iterator[tuple[Part, Exhibit]]:
+    """All of them, or only those that are `slow`, or are not."""
     for part in parts(report):
-        if part.title and (exhibit := part.make(study)):
+        if part.title and slow in (None, part.slow_if is not None) and (exhibit := part.make(study)):
             yield part, exhibit
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from assessment.models import Budget
 from assessment.reports.grades import on_originals
 from assessment.reports.results import agreement, significance
 from assessment.reports.results.study import Study
@@ -36,6 +37,12 @@ def _collection(study: Study) -> Iterable[str]:
         sources = [f"the top {campaign.depth} of {count(labels['pooled'].sum(), 'run')}"] * int(labels["pooled"].any())
         sources += ["a list made elsewhere"] * campaign.pairs.filter(listed=True).exists()
         yield f"The pool, from {_listed(sources)}, held {count(pairs, 'distinct pair')} of topic and record."
+    if budget := Budget.of(campaign):
+        yield (
+            f"Only part of it was judged ({budget}), chosen in {count(budget.rounds, 'round')} to separate the "
+            f"{budget.by}s on {budget.measure}. Scores marked as estimates fill in the rest with a Bayesian logistic "
+            "model."
+        )
 
 
 def _judging(study: Study) -> Iterable[str]:

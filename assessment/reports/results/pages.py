@@ -12,10 +12,11 @@ from pooling.formats.output import titled
 ROWS_SHOWN = 300
 
 
-def section(part: Part, exhibit: Exhibit) -> dict[str, Any]:
-    """What `results/exhibit.html` shows."""
+def section(part: Part, exhibit: Exhibit, anchor: str, drawn: bool) -> dict[str, Any]:
+    """What `results/exhibit.html` shows. A figure that is not `drawn` now is fetched by the page."""
     rows = len(exhibit.table)
-    shown = {"part": part, "reading": exhibit.reading, "has_figure": exhibit.figure is not None}
+    shown: dict[str, Any] = {"part": part, "reading": exhibit.reading, "has_figure": exhibit.figure is not None}
+    shown |= {"id": anchor, "figure": drawn and figure(part, exhibit)}
     return shown | {"table": rows and _table(exhibit), "rows": rows, "shown": ROWS_SHOWN}
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from assessment.models import Campaign
+from assessment.models import Budget, Campaign
 from assessment.reports import exports, progress
 from assessment.reports.grades import Verdicts, check_threshold, frame
 from assessment.reports.results.choices import Choices
@@ -110,6 +110,11 @@ class Study:
         lines = [
             f"{line} Measures count them as not relevant." for line in self.provisional if not self.choices.assessor
         ]
+        if lines and Budget.of(campaign):
+            lines.append(
+                "On a budget, the pairs were not chosen evenly. Go by the estimates: the plain scores, and the tests "
+                "on them, are too low and may misorder the systems."
+            )
         if rankings.left_out:
             lines.append(f"Left out, for lack of judgments: {_topics(rankings.left_out)}.")
         if rankings.barren:

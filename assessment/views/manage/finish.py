@@ -43,7 +43,7 @@ def finish(request: HttpRequest, slug: str) -> HttpResponse:
         "provisional": provisional(campaign),
         "disputed": len(disputes.unsettled(campaign)),
         "rules": RULES,
-        "releases": campaign.releases.defer("qrels").order_by("-number"),
+        "releases": campaign.releases.defer("qrels", "unjudged").order_by("-number"),
         "tokens": campaign.tokens.select_related("lead"),
         "secret": secret,
         "api": f"{links.site(request)}/api/{slug}",

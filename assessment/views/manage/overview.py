@@ -11,6 +11,7 @@ from django.utils import timezone
 from assessment.models import Campaign
 from assessment.reports import flags
 from assessment.reports.results.choices import REPORTS
+from assessment.reports.spending import spending
 from assessment.views.access import campaign_led
 from assessment.views.files import attachment
 from assessment.views.heavy import one_at_a_time
@@ -26,6 +27,7 @@ DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "pseudonymous-judgments": ("judgments", {"pseudonyms": True}),
     "history": ("history", {}),
     "pool": ("pool", {}),
+    "unjudged": ("unjudged", {}),
     "topics": ("topics", {}),
     "records": ("records", {}),
     "runs": ("runs", {"format": "csv"}),
@@ -49,6 +51,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "totals": dashboard.progress.totals,
         "alerts": dashboard.progress.obstacles() + dashboard.alerts(),
         "refresh": max(30, dashboard.progress.totals["pairs"] // 3000),  # Seconds; a fortieth of them is work.
+        "spending": spending(campaign),
         "flags": len(flags.open_flags(campaign)),
         "languages": dashboard.by_language,
     }
@@ -69,8 +72,9 @@ def download_response(campaign: Campaign, name: str) -> HttpResponseBase:
     from assessment.reports.downloads import Choices, download
 
     release = {
-        f"release-{number}": ("qrels", {"release": number})
+        f"release-{number}{end}": (what, {"release": number})
         for number in campaign.releases.values_list("number", flat=True)
+        for what, end in (("qrels", ""), ("unjudged", "-unjudged"))
     }
     if not (known := (DOWNLOADS | release).get(name)):
         raise Http404

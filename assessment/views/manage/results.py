@@ -56,10 +56,13 @@ def results(request: HttpRequest, slug: str, report: str) -> HttpResponseBase:
             study = _study(campaign, form)
             if "file" in request.GET:
                 return _file(study, report, *request.GET["file"].rpartition(".")[::2])
-            sections = [
-                pages.section(part, own) | {"id": part.name} for part, own in exhibits.for_reading(study, report)
-            ]
-            context |= {"caveats": exhibits.caveats(study, report), "sections": sections}
+            slow = "slow" in request.GET
+            made = exhibits.for_reading(study, report, slow)
+            context["sections"] = [pages.section(part, own, part.name, drawn=slow) for part, own in made]
+            if slow:
+                return render(request, "results/sections.html", context)
+            context["caveats"] = exhibits.caveats(study, report)
+            context["later"] = any(part.slow_if and part.slow_if(study) for part in exhibits.parts(report))
             context["further"] = [part.name for part in exhibits.parts(report) if not part.title]
     return render(request, "results/page.html", context, status=400 if form.errors else 200)
 

@@ -1,0 +1,76 @@
+"""Judging within a budget: setting it, and noticing when its next round is due."""
+
+from django.db.models import Exists, OuterRef, Sum
+
+from assessment.models import Budget, Campaign, Job, Task
+from assessment.workflows.jobs import enqueue
+from assessment.workflows.planning import plan
+from assessment.workflows.transactions import alone, importing, writing
+from pooling.errors import InputError
+
+JUDGMENTS_LIMIT = 10**8
+
+
+def set_budget(campaign: Campaign, judgments: int | None, until_settled: bool, measure: str = "", by: str = "") -> None:
+    """What was chosen and has no grade yet is chosen anew. Follow it with a round."""
+    from pooling.statistics.measures import parse_measures
+
+    if not (1 <= judgments <= JUDGMENTS_LIMIT if judgments is not None else until_settled):
+        raise InputError(
+            f"Give a budget of 1 to {JUDGMENTS_LIMIT:,} judgments, or stop when the comparison is settled."
+        )
+    conditions = campaign.runs.values("system", "query_set").distinct().count()
+    by = by or ("condition" if conditions > 1 else "run")
+    if (campaign.runs.count() if by == "run" else conditions) < 2 or not campaign.pairs.pooled().exists():
+        raise InputError(f"A budget is spent on telling {by}s apart, so it needs two or more, and their pool.")
+    target, *more = parse_measures(measure or f"P@{min(campaign.depth, 10)}")
+    if more or target.foreign or target.kind not in ("P", "nDCG", "nDCG_JK") or target.cutoff > campaign.depth:
+        raise InputError(f"The measure must be one P@k or nDCG@k, with k up to the pool's depth of {campaign.depth}.")
+    given: dict[str, object] = {
+        "judgments": judgments,
+        "until_settled": until_settled,
+        "measure": target.name,
+        "by": by,
+        "due_at": {},
+    }
+    with alone(f"budget-{campaign.id}"), importing(campaign, "a change of the budget"):
+        with writing(campaign.id):
+            Budget.objects.update_or_create(campaign=campaign, defaults=given)
+            graded = Task.objects.counted().filter(pair=OuterRef("id"))
+            campaign.pairs.filter(~Exists(graded), chosen=True).update(chosen=False)
+        plan(campaign)
+
+
+def drop_budget(campaign: Campaign) -> None:
+    """Back to judging the whole pool."""
+    with alone(f"budget-{campaign.id}"), importing(campaign, "a change of the budget"):
+        with writing(campaign.id):
+            Budget.objects.filter(campaign=campaign).delete()
+            Campaign.objects.filter(id=campaign.id).update(reserve={})
+        plan(campaign)
+
+
+def committed(campaign: Campaign) -> int:
+    """The judgments that were made here, or are handed out. Imported ones cost nothing."""
+    tasks = Task.objects.filter(pair__campaign=campaign).exclude(state=Task.State.WITHDRAWN)
+    return tasks.exclude(judgment__imported=True).exclude(state=Task.State.ASSIGNED, parked=True).count()
+
+
+def open_tasks(campaign: Campaign) -> dict[str, int]:
+    return dict(campaign.batches.values_list("language").annotate(Sum("remaining")))
+
+
+def is_due(budget: Budget) -> bool:
+    """Before anyone runs out of work; and a slow language holds up no other."""
+    left, readers = open_tasks(budget.campaign), budget.campaign.readers()
+    idle = not any(tasks for code, tasks in left.items() if readers[code] or not readers)
+    return not budget.outcome and (idle or any(left.get(code, 0) <= low for code, low in budget.due_at.items()))
+
+
+def queue_due_rounds() -> None:
+    """Called regularly by the server, so that a grade itself costs nothing more in budget mode."""
+    for budget in Budget.objects.filter(outcome="", campaign__state=Campaign.State.OPEN).select_related("campaign"):
+        last = budget.campaign.jobs.filter(kind="round").order_by("id").last()
+        # After a failure the lead decides, lest it fail every few seconds.
+        if (last is None or last.state == Job.State.DONE) and is_due(budget):
+            enqueue(budget.campaign, "round", "Choice of the next pairs")

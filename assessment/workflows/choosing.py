@@ -1,0 +1,103 @@
+"""Choosing a budget's next round of pairs."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from assessment.models import Budget, Campaign, Pair
+from assessment.models.bulk import chunks
+from assessment.reports.forecast import Forecast
+from assessment.reports.grades import frame
+from assessment.reports.results.choices import Choices
+from assessment.reports.results.study import Study
+from assessment.workflows.budgets import committed, is_due, open_tasks
+from assessment.workflows.planning import judgments_wanted, plan
+from assessment.workflows.transactions import alone, importing, writing
+from pooling.budget.estimates import Estimate
+from pooling.budget.selection import by_worth, round_size
+from pooling.errors import count
+from pooling.qrels import PAIR
+
+WHAT = "the choice of a budget's next pairs"
+Outcome = Budget.Outcome
+
+
+def choose_round(campaign: Campaign, force: bool = False) -> list[str]:
+    """If one is due, or `force`. Pairs that are handed out and not yet judged are simply passed over."""
+    with alone(f"budget-{campaign.id}"):
+        campaign.refresh_from_db()
+        if campaign.unfinished_imports.filter(what=WHAT).exists():
+            plan(campaign)
+        budget = Budget.of(campaign)
+        if budget is None or not (force or is_due(budget)):
+            return ["No round is due."]
+        with importing(campaign, WHAT):
+            return _choose(campaign, budget)
+
+
+def _choose(campaign: Campaign, budget: Budget) -> list[str]:
+    left = np.inf if budget.judgments is None else budget.judgments - committed(campaign)
+    if left <= 0:
+        return _stop(campaign, budget, Outcome.SPENT)
+    study = Study(campaign, Choices(measures=budget.measure))
+    estimate = Forecast(study).estimate(study.measures[0], budget.by)
+    pool, before = campaign.pairs.pooled().count(), open_tasks(campaign)
+    size = round_size(pool)
+    # The first round's grades alone can make the model too sure.
+    if budget.until_settled and (~estimate.belief.open).sum() >= 2 * size and estimate.chances()["settled"].all():
+        if not any(tasks for code, tasks in before.items() if code in campaign.readers()):
+            return _stop(campaign, budget, Outcome.SETTLED)
+        _note(campaign, budget, due_at={})
+        return ["The comparison looks settled. That is checked again once the open tasks are done."]
+
+    candidates = _candidates(campaign, estimate)
+    chosen, readers = candidates[:size], campaign.readers()
+    costs = [judgments_wanted(campaign, readers, *row) for row in chosen[[*PAIR, "language"]].to_numpy().tolist()]
+    chosen = chosen[np.cumsum(costs) <= left]
+    if chosen.empty:
+        return _stop(campaign, budget, Outcome.SPENT if len(candidates) else Outcome.COMPLETE)
+    for ids in chunks(sorted(chosen["id"].tolist())):
+        with writing(campaign.id):
+            Pair.objects.filter(id__in=ids).update(chosen=True)
+            plan(campaign, Pair.objects.filter(id__in=ids))
+
+    after = open_tasks(campaign)
+    added = Counter[str]()
+    for code, cost in zip(chosen["language"], costs, strict=False):
+        added[code] += cost
+    left -= added.total()
+    # A language with only a few of the round's pairs would call the next round before anything is learnt.
+    due_at = {
+        code: max(tasks // 4, after.get(code, 0) - tasks)
+        for code, tasks in added.items()
+        if tasks * 2 * len(added) >= added.total()
+    }
+    to_come = min(left, size if budget.judgments is None else left, len(candidates) - len(chosen))
+    reserve = {code: round(to_come * tasks / added.total()) for code, tasks in added.items()}
+    _note(campaign, budget, reserve, due_at=due_at, rounds=budget.rounds + 1, outcome="" if left else Outcome.SPENT)
+    return [f"Round {budget.rounds + 1}: chose {count(len(chosen), 'pair')}, for {count(added.total(), 'judgment')}."]
+
+
+def _candidates(campaign: Campaign, estimate: Estimate) -> pd.DataFrame:
+    """What could be handed out, the most telling first. A duplicate stands for the pair judged in its place."""
+    same = {name: name for name in ("id", "record", "language", "chosen", "same_as")}
+    pairs = frame(campaign.pairs.pooled(), topic="topic__key", **same).astype({"chosen": bool})
+    stand_in = pd.to_numeric(pairs["same_as"]).fillna(pairs["id"]).astype(int)
+    own = pairs[PAIR].assign(id=stand_in).merge(estimate.standings.rankings.pairs.to_frame(index=False), how="right")
+    # Someone is expected to read each of the campaign's languages, even if nobody has been invited yet.
+    readable = pairs[~pairs["chosen"] & pairs["language"].isin({*campaign.languages, *campaign.readers()})]
+    order = by_worth(estimate, estimate.belief.open & own["id"].isin(readable["id"]).to_numpy())
+    return readable.set_index("id").loc[own["id"].iloc[order].astype(int).unique()].reset_index()
+
+
+def _stop(campaign: Campaign, budget: Budget, outcome: Budget.Outcome) -> list[str]:
+    _note(campaign, budget, {}, outcome=outcome)
+    return [f"No further pairs are chosen: {outcome.label}."]
+
+
+def _note(campaign: Campaign, budget: Budget, reserve: dict[str, int] | None = None, **changes: object) -> None:
+    with writing(campaign.id):
+        Budget.objects.filter(id=budget.id).update(**changes)
+        if reserve is not None:
+            Campaign.objects.filter(id=campaign.id).update(reserve=reserve)
