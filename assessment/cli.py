@@ -12,9 +12,9 @@ from assessment import home
 # In the order of a campaign.
 COMMANDS = [
     "demo", "serve", "create_campaign", "configure_campaign", "import_topics", "import_records", "import_runs",
-    "import_pool", "import_judgments", "import_compa", "harvest", "build_pool", "budget", "add_lead", "add_assessor",
-    "progress", "agreement", "evaluate", "significance", "robustness", "compare", "report",
-    "export", "close_campaign", "replay", "backup", "restore",
+    "import_pool", "import_judgments", "import_compa", "import_queries", "import_lexicon", "translate", "map_keywords",
+    "harvest", "build_pool", "budget", "add_lead", "add_assessor", "progress", "agreement", "evaluate", "significance",
+    "robustness", "compare", "translations", "report", "export", "close_campaign", "replay", "backup", "restore",
 ]  # fmt: skip
 
 

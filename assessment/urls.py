@@ -15,6 +15,7 @@ from assessment.views.manage import (
     results,
     runs,
     setup,
+    translations,
     waiting,
 )
 
@@ -27,6 +28,7 @@ manage_patterns = [
     path("topics/<int:number>/", setup.topic, name="topic"),
     path("records/", setup.records, name="records"),
     path("runs/", runs.runs, name="runs"),
+    path("translations/", translations.translations, name="translations"),
     path("systems/embedded/", runs.system, name="new-embedded"),
     path("systems/solr/", runs.system, {"solr": True}, name="new-solr"),
     path("systems/<int:number>/", runs.system, name="system"),

@@ -124,6 +124,14 @@ def _do(job: Job, result: dict[str, Any]) -> list[str]:
             from assessment.workflows.choosing import choose_round
 
             return choose_round(campaign, **options)
+        case "translate" | "map":
+            from assessment.workflows import lexicons, translating
+
+            stored = lexicons.whole(campaign).in_bulk(ids := options.pop("lexicons"))
+            if len(stored) < len(ids):
+                raise InputError("A lexicon was replaced meanwhile. Choose it again.")
+            step = translating.map_keywords if job.kind == "map" else translating.translate_queries
+            return step(campaign, [stored[own] for own in ids], **options)
         case "report":
             return _report(job)
         case "try":

@@ -168,3 +168,15 @@ def differences(values: pd.Series[float], label: str, links: Sequence[str] = ())
         axes.grid(axis="y")
 
     return draw
+
+
+def scatter(points: pd.DataFrame, across: str, up: str) -> Drawing:
+    """The first column against the second."""
+
+    def draw(axes: Axes) -> None:
+        _size(axes, WIDTH - 1.5, 2.2)
+        axes.plot(*points.to_numpy(float).T, "o", color=ACCENT, alpha=0.5, markersize=5)
+        axes.set(xlabel=across, ylabel=up)
+        axes.grid()
+
+    return draw

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 # In the order in which they decide the language of what an assessor reads.
 TEXT_FIELDS = ("abstract", "title", "keywords")
+MAPPED = "mapped_keywords"
 
 
 @dataclass
@@ -30,6 +31,18 @@ class Record:
             if texts := self.by_people(name):
                 return self.language if self.language in texts else next(iter(texts))
         return self.language
+
+    def original_of(self, name: str) -> str:
+        """The language of a field's original text; empty if people wrote none."""
+        texts = self.by_people(name)
+        return self.shown_language if self.shown_language in texts else next(iter(texts), "")
+
+    @property
+    def mapped_keywords(self) -> dict[str, list[str]]:
+        """A lexicon's translations. As a further field they travel through files, and no assessor is shown them."""
+        given = self.further.get(MAPPED)
+        lists = given.items() if isinstance(given, dict) else ()
+        return {code: list(map(str, own)) for code, own in lists if isinstance(own, list)}
 
     def has_machine_translation(self, language: str) -> bool:
         """Of the text that a grade rests on: the abstract, or the title where there is none."""

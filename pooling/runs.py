@@ -1,5 +1,6 @@
 """The result lists of one system for one query set in one query language."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Run:
     query_set: str = ORIGINAL_QUERIES
     source: str = ""  # The language that the queries were translated from.
     lists: dict[str, ResultList] = field(default_factory=dict)
+    asked: Collection[str] | None = None  # The topics that its query set has a query for, where that is known.
 
 
 def condition_name(system: str, query_set: str) -> str:

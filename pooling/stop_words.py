@@ -33,3 +33,8 @@ def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(language))
+
+
+def is_stop_word(word: str, language: str) -> bool:
+    """US and WHO are not the stop words that they spell."""
+    return word.lower() in stop_words(language) and not (word.isupper() and len(word) > 1)

@@ -12,3 +12,4 @@ class Topic:
     queries: dict[str, str] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     narratives: dict[str, str] = field(default_factory=dict)
+    source: str = ""  # In a file of translations: the language that these queries came from.

@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 
 from assessment.forms.campaigns import Text
-from assessment.models import Campaign
+from assessment.models import Campaign, Query
 from assessment.reports.results.choices import Choices, Report
+from pooling import languages
 from pooling.runs import condition_name
 from pooling.scales import RULES
 
@@ -47,6 +48,10 @@ class ChoicesForm(forms.Form):
             ),
             "source_field": Text(label="Field with the database", required=False, max_length=200),
             "by_publication": forms.BooleanField(label="Count confirmed duplicates as one publication", required=False),
+            "query_set": choice("Query set", "All", Query.sets(campaign)),
+            "source": choice(
+                "Translated from", "Any language", [(code, languages.name(code)) for code in campaign.languages]
+            ),
             "a": forms.CharField(required=False, widget=forms.HiddenInput),
             "b": forms.CharField(required=False, widget=forms.HiddenInput),
         }

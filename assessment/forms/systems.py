@@ -5,11 +5,12 @@ from typing import Any
 from django import forms
 
 from assessment.forms.campaigns import Text
-from assessment.models import Campaign, System
+from assessment.models import Campaign, Query, System
 from assessment.workflows.campaigns import DEPTH_LIMIT
 from pooling import languages
 from pooling.errors import InputError, quote
 from pooling.formats.values import NAME_LIMIT
+from pooling.runs import ORIGINAL_QUERIES
 
 
 class EmbeddedForm(forms.Form):
@@ -91,3 +92,9 @@ class HarvestForm(forms.Form):
     rows = forms.IntegerField(label="Ids to keep per search", initial=100, min_value=1, max_value=DEPTH_LIMIT)
     all_ids = forms.BooleanField(label="Also keep the whole set of hits (--all-ids)", required=False)
     replace = forms.BooleanField(label="Take changed lists although the run is pooled (--replace)", required=False)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        if sets := Query.sets(campaign):
+            self.fields["query_set"] = forms.ChoiceField(choices=[(name, name) for name in [ORIGINAL_QUERIES, *sets]])
+            self.order_fields(["query_set"])

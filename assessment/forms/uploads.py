@@ -34,6 +34,8 @@ _FIELDS = {
 }
 KINDS = {
     "topics": ["language", "topic_pattern", "sheet", "changes_meaning"],
+    "queries": ["query_set", "source", "language", "topic_pattern", "sheet", "replace"],
+    "lexicon": ["language", "sheet"],
     "records": ["language", "sheet", "pooled_only", "replace"],
     "runs": ["language", "name", "system", "query_set", "source", "topic_pattern", "sheet", "replace"],
     "pool": ["topic_pattern", "sheet"],

@@ -120,6 +120,11 @@ def add_output_arguments(parser: CommandParser) -> None:
     parser.add_argument("--output", type=Path, metavar="PATH", help="a file, in place of standard output")
 
 
+def add_lexicon_argument(parser: CommandParser) -> None:
+    options: dict[str, Any] = {"nargs": "+", "action": "extend", "required": True, "metavar": "FILE"}
+    parser.add_argument("--lexicon", **options, help="files, or the names of stored ones; the first has priority")
+
+
 def output_format(given: argparse.Namespace) -> str:
     suffix = given.output.suffix.lower().lstrip(".").replace("tex", "latex") if given.output else ""
     return str(given.format or (suffix if suffix in FORMATS else "table"))

@@ -20,6 +20,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "by_publication": {"action": "store_true", "help": "confirmed duplicates are one; a repeat gains nothing"},
     "threshold": {"type": int, "metavar": "GRADE", "help": "the lowest relevant grade of agreement's binary view"},
     "source_field": {"metavar": "NAME", "help": "the records' field that names their database; default: DB"},
+    "query_set": {"metavar": "NAME", "help": "only this one"},
+    "source": {"metavar": "L", "help": "only translations from this language"},
     "a": {"metavar": "NAME", "help": "with --b, the two to show topic by topic"},
     "b": {"metavar": "NAME"},
 }

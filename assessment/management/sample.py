@@ -38,6 +38,9 @@ def load_sample() -> str:
     for path in sorted((FILES / "runs").iterdir()):
         system, language = path.stem.split(".")
         run("import_runs", path, "--system", system, "--language", language)
+    run("translate", "--lexicon", FILES / "lexicon.csv", "--name", "lexicon", "--source", "de")
+    for query_set in ("original", "lexicon"):
+        run("harvest", "--system", "bm25", "--param", "languages={lang}", "--query-set", query_set, "--rows", 10)
     run("build_pool")
     run("import_judgments", FILES / "judgments.csv")
 

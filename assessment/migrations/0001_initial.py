@@ -177,6 +177,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Lexicon',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('digest', models.CharField(blank=True, max_length=64)),
+                ('size', models.PositiveIntegerField()),
+                ('directions', models.JSONField()),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lexicons', to='assessment.campaign')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Pair',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -206,6 +220,7 @@ class Migration(migrations.Migration):
                 ('origin', models.CharField(blank=True, max_length=16)),
                 ('translations_origin', models.CharField(blank=True, max_length=16)),
                 ('translations', models.TextField(blank=True)),
+                ('mapped', models.TextField(blank=True)),
                 ('data', models.TextField()),
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='records', to='assessment.campaign')),
             ],
@@ -241,6 +256,15 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['id'],
             },
+        ),
+        migrations.CreateModel(
+            name='Stem',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stem', models.TextField()),
+                ('postings', models.BinaryField()),
+                ('lexicon', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.lexicon')),
+            ],
         ),
         migrations.CreateModel(
             name='System',
@@ -284,6 +308,19 @@ class Migration(migrations.Migration):
             model_name='judgment',
             name='task',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='history', to='assessment.task'),
+        ),
+        migrations.CreateModel(
+            name='Term',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('key', models.TextField()),
+                ('language', models.CharField(max_length=8)),
+                ('term', models.TextField()),
+                ('targets', models.TextField()),
+                ('preferred', models.BooleanField()),
+                ('lexicon', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.lexicon')),
+            ],
         ),
         migrations.CreateModel(
             name='Token',
@@ -338,6 +375,20 @@ class Migration(migrations.Migration):
                 ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic')),
             ],
         ),
+        migrations.CreateModel(
+            name='Query',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('query_set', models.TextField()),
+                ('source', models.CharField(blank=True, max_length=8)),
+                ('language', models.CharField(max_length=8)),
+                ('text', models.TextField()),
+                ('method', models.TextField(blank=True)),
+                ('steps', models.JSONField(default=list)),
+                ('coverage', models.JSONField(default=list)),
+                ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic')),
+            ],
+        ),
         migrations.AddField(
             model_name='pair',
             name='topic',
@@ -353,6 +404,8 @@ class Migration(migrations.Migration):
                 ('records', models.TextField(blank=True)),
                 ('all_ids', models.TextField(blank=True)),
                 ('system', models.TextField()),
+                ('query_set', models.TextField()),
+                ('source', models.CharField(blank=True, max_length=8)),
                 ('language', models.CharField(max_length=8)),
                 ('topic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.topic')),
             ],
@@ -390,6 +443,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='run',
             constraint=models.UniqueConstraint(fields=('campaign', 'name'), name='run_once'),
+        ),
+        migrations.AddIndex(
+            model_name='stem',
+            index=models.Index(fields=['lexicon', 'stem'], name='stem_by_text'),
         ),
         migrations.AddConstraint(
             model_name='system',
@@ -435,6 +492,14 @@ class Migration(migrations.Migration):
             model_name='judgment',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('grade__isnull', False), ('kind__in', ['grade', 'adjudication'])), models.Q(('grade', None), ('kind__in', ['skip', 'flag', 'reopening'])), _connector='OR'), name='only_grades_have_a_grade'),
         ),
+        migrations.AddIndex(
+            model_name='term',
+            index=models.Index(fields=['lexicon', 'key'], name='term_by_key'),
+        ),
+        migrations.AddIndex(
+            model_name='term',
+            index=models.Index(fields=['lexicon', 'number'], name='term_by_number'),
+        ),
         migrations.AddConstraint(
             model_name='topic',
             constraint=models.UniqueConstraint(fields=('campaign', 'key'), name='topic_once'),
@@ -448,12 +513,16 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('run', 'topic'), name='list_once'),
         ),
         migrations.AddConstraint(
+            model_name='query',
+            constraint=models.UniqueConstraint(fields=('topic', 'query_set', 'source', 'language'), name='query_once'),
+        ),
+        migrations.AddConstraint(
             model_name='pair',
             constraint=models.UniqueConstraint(fields=('topic', 'record'), name='pair_once'),
         ),
         migrations.AddConstraint(
             model_name='harvested',
-            constraint=models.UniqueConstraint(fields=('topic', 'system', 'language'), name='harvested_once'),
+            constraint=models.UniqueConstraint(fields=('topic', 'system', 'query_set', 'source', 'language'), name='harvested_once'),
         ),
         migrations.AddConstraint(
             model_name='batch',

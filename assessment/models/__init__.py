@@ -11,10 +11,10 @@ from assessment.models.runs import ResultList, Run
 from assessment.models.systems import Harvested, System
 from assessment.models.tasks import Batch, Pair, Task
 from assessment.models.topics import Revision, Topic
+from assessment.models.translations import Lexicon, Query, Stem, Term
 
 __all__ = [
     "Assessor", "Batch", "Budget", "Campaign", "Duplicate", "Harvested", "Import", "Invitation", "Job", "Judgment",
-    "Pair",
-    "Record", "Release", "ResultList", "Revision", "Run", "SignInAttempt", "System", "Task", "Token", "Topic",
-    "UploadPart",
+    "Lexicon", "Pair", "Query", "Record", "Release", "ResultList", "Revision", "Run", "SignInAttempt", "Stem", "System",
+    "Task", "Term", "Token", "Topic", "UploadPart",
 ]  # fmt: skip

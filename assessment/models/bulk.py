@@ -1,4 +1,4 @@
-"""The one insert that bypasses the ORM, whose objects cost ten times the insert itself."""
+"""The bulk writes that bypass the ORM, whose objects cost ten times the write itself."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -30,6 +30,12 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Iterable[Seque
     _write(connection, model, [*(fields[name] for name in names), *others], ((*row, *rest) for row in rows))
 
 
+def update(model: type[models.Model], column: str, rows: Sequence[tuple[Any, int]]) -> None:
+    """Rows are a value and a primary key."""
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {column} = %s WHERE id = %s", rows)
+
+
 def copy_table(model: type[models.Model], source: str, target: str) -> None:
     """Every row, with its primary key, from one database to another of any kind."""
     fields, database = list(model._meta.concrete_fields), connections[target]
@@ -42,7 +48,7 @@ def copy_table(model: type[models.Model], source: str, target: str) -> None:
             values[position] = field.get_db_prep_save(values[position], database)
         return values
 
-    size = 4 if any(isinstance(field, models.BinaryField) for field in fields) else 200  # Those rows are megabytes.
+    size = 4 if model._meta.model_name == "uploadpart" else 200  # Those rows are megabytes.
     rows = model._base_manager.using(source).order_by("pk").values_list(*(field.attname for field in fields))
     _write(database, model, fields, map(prepared, rows.iterator(size)))
 

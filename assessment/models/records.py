@@ -15,6 +15,7 @@ class Record(models.Model):
     origin = models.CharField(max_length=16, blank=True)
     translations_origin = models.CharField(max_length=16, blank=True)
     translations = models.TextField(blank=True)  # Fetched machine translations, as JSON by field and language.
+    mapped = models.TextField(blank=True)  # Keywords as a lexicon translates them, as JSON by language.
     # JSON as text, because PostgreSQL's own type would reorder a record's fields and languages.
     data = models.TextField()
 
@@ -26,7 +27,9 @@ class Record(models.Model):
 
     @property
     def content(self) -> records.Record:
-        return self.content_of(self.data, self.translations, self.language, self.corrected)
+        record = self.content_of(self.data, self.translations, self.language, self.corrected)
+        record.further |= {records.MAPPED: json.loads(self.mapped)} if self.mapped else {}
+        return record
 
     @staticmethod
     def content_of(data: str, translations: str, language: str, corrected: bool) -> records.Record:

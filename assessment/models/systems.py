@@ -36,10 +36,16 @@ class Harvested(Answered):
     """An answer that waits for the rest of its harvest. Runs are made only from a complete one."""
 
     system = models.TextField()
+    query_set = models.TextField()
+    source = models.CharField(max_length=8, blank=True)
     language = models.CharField(max_length=8)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["topic", "system", "language"], name="harvested_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["topic", "system", "query_set", "source", "language"], name="harvested_once"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.system}, topic {self.topic}, {self.language}"

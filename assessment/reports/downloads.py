@@ -11,14 +11,13 @@ from assessment.models import Campaign
 from assessment.reports import exports, grades, progress
 from assessment.reports.results import choices as results
 from assessment.reports.unjudged import unjudged
-from pooling.errors import InputError, count, quote
+from pooling.errors import InputError, count
 from pooling.formats import beir
 from pooling.formats.judgments import qrels_text
 from pooling.formats.output import render
-from pooling.formats.records import json_line
+from pooling.formats.records import json_line, solr_documents
 from pooling.formats.runs import run_table, trec_lines
 from pooling.qrels import per_query_language
-from pooling.runs import ORIGINAL_QUERIES
 
 File = tuple[str, Iterable[str | bytes]]
 
@@ -60,6 +59,10 @@ def download(campaign: Campaign, what: str, choices: Choices) -> Download:
         return Download(
             [(f"{campaign.slug}-records.jsonl", map(json_line, exports.records(campaign, choices.pooled_only)))], []
         )
+    if what == "solr":
+        return Download(
+            [(f"{campaign.slug}-solr.json", solr_documents(exports.records(campaign, choices.pooled_only)))], []
+        )
     if what == "runs" and not choices.format:
         runs = exports.chosen_runs(campaign, choices.query_set, choices.run, choices.by_publication)
         return Download(_distinct((f"{run.name}.run", trec_lines(run)) for run in runs), [])
@@ -79,9 +82,7 @@ def _table(campaign: Campaign, what: str, choices: Choices) -> pd.DataFrame:
     if what == "progress":
         return progress.Progress(campaign).by_language()
     if what == "topics":
-        if choices.query_set not in ("", ORIGINAL_QUERIES):
-            raise InputError(f"The campaign holds no queries of the set {quote(choices.query_set)}.")
-        return exports.topics(campaign)
+        return exports.topics(campaign, choices.query_set)
     if what in ("pool", "searches"):
         return (exports.pool if what == "pool" else exports.searches)(campaign)
     return (exports.history if what == "history" else exports.judgments)(campaign, choices.pseudonyms)

@@ -1,6 +1,7 @@
 """A campaign's content as files. Each reads back through the importer of its kind."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,17 +9,29 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q
 
 from assessment.models import Campaign, Judgment, ResultList
 from assessment.reports.grades import frame, standing
+from assessment.workflows.query_sets import queries_of
 from pooling import duplicates, runs
 from pooling.errors import InputError, quote, some
 from pooling.formats.topics import topic_table
 from pooling.pools import lot
 from pooling.records import Record
+from pooling.topics import Topic
 
 _GIVEN = {"note": "note", "seconds": "seconds", "judged_at": "created_at", "revision": "revision"}
 
 
-def topics(campaign: Campaign) -> pd.DataFrame:
-    return topic_table([topic.content for topic in campaign.topics.all()], campaign.languages)
+def topics(campaign: Campaign, query_set: str = "") -> pd.DataFrame:
+    """Of a translated set: a row per topic and source language, with the query that it came from."""
+    stored = {topic.id: topic.content for topic in campaign.topics.all()}
+    if query_set in ("", runs.ORIGINAL_QUERIES):
+        return topic_table(list(stored.values()), campaign.languages)
+    rows: dict[tuple[int, str], Topic] = {}
+    for query in queries_of(campaign, query_set):
+        topic, source = stored[query.topic_id], query.source
+        original = {source: topic.queries[source]} if source in topic.queries else {}
+        row = rows.setdefault((query.topic_id, source), replace(topic, queries=original, source=source))
+        row.queries[query.language] = query.text
+    return topic_table(list(rows.values()), campaign.languages)
 
 
 def records(campaign: Campaign, pooled_only: bool = False) -> Iterator[Record]:

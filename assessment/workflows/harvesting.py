@@ -10,12 +10,13 @@ from assessment.workflows.campaigns import DEPTH_LIMIT
 from assessment.workflows.fetching import fetch_records
 from assessment.workflows.imports import Watch
 from assessment.workflows.pools import pool_of_runs
+from assessment.workflows.query_sets import queries_of
 from assessment.workflows.systems import engine_of, save_system
 from assessment.workflows.topics import topic_ids
 from assessment.workflows.transactions import writing
 from pooling.engines.interface import Engine, EngineError, Search, search_all
 from pooling.errors import InputError, count, quote, some
-from pooling.runs import ORIGINAL_QUERIES
+from pooling.runs import ORIGINAL_QUERIES, condition_name
 
 _ANSWER = ("topic_id", "hits", "records", "all_ids", "request", "searched_at")
 
@@ -29,24 +30,19 @@ def harvest(
     workers: int = 8,
     watch: Watch = lambda answers, total: answers,
 ) -> list[str]:
-    """One run per query language. `watch` may wrap the answers, to show progress."""
+    """One run per query language and source language. `watch` may wrap the answers, to show progress."""
     campaign = system.campaign
     rows = max(100, campaign.depth) if rows is None else rows
-    if query_set != ORIGINAL_QUERIES:
-        raise InputError(f"The campaign holds no queries of the set {quote(query_set)}.")
     if not 1 <= rows <= DEPTH_LIMIT or not 1 <= workers <= 32:
         raise InputError(f"--rows must be from 1 to {DEPTH_LIMIT:,}, and --workers from 1 to 32.")
     topics = topic_ids(campaign)
     searches = [
-        Search(topic.key, code, topic.queries[code], rows, all_ids)
-        for topic in campaign.topics.all()
-        for code in campaign.languages
-        if code in topic.queries
+        Search(topic, code, text, rows, all_ids, source) for topic, source, code, text in _queries(campaign, query_set)
     ]
     if not searches:
         raise InputError(f"No topic has a query in the campaign's languages ({', '.join(campaign.languages)}).")
-    waiting = Harvested.objects.filter(topic__campaign=campaign, system=system.name)
-    what = f"harvest of {system.name}"
+    waiting = Harvested.objects.filter(topic__campaign=campaign, system=system.name, query_set=query_set)
+    what = f"harvest of {condition_name(system.name, query_set)}"
     if not system.url:
         waiting.delete()  # The records may have changed since, and searching them again takes no time.
     with engine_of(system) as engine:
@@ -58,7 +54,9 @@ def harvest(
                     answer = {"hits": found.hits, "records": " ".join(found.records), "searched_at": timezone.now()}
                     answer |= {"request": engine.request(search), "all_ids": " ".join(found.all_ids or ())}
                     key = {"topic_id": topics[search.topic], "system": system.name, "language": search.language}
-                    Harvested.objects.update_or_create(**key, defaults=answer)
+                    Harvested.objects.update_or_create(
+                        **key, query_set=query_set, source=search.source, defaults=answer
+                    )
         except EngineError as error:
             kept = waiting.count()
             resume = f" {kept:,} of {len(searches):,} answers are kept; repeat the command to go on." if kept else ""
@@ -67,7 +65,7 @@ def harvest(
     with writing(campaign.id):
         if waiting.count() != len(searches):
             raise InputError(f"Another harvest of {quote(system.name)} ran at the same time. Repeat this one.")
-        report, refused = _make_runs(system, waiting, replace)
+        report, refused = _make_runs(system, query_set, waiting, replace)
         waiting.delete()
         campaign.unfinished_imports.filter(what=what).delete()
     if refused:
@@ -78,12 +76,22 @@ def harvest(
     return report + _records_in_reach(campaign)
 
 
+def _queries(campaign: Campaign, query_set: str) -> list[tuple[str, str, str, str]]:
+    """Topic, source, language and text."""
+    if query_set != ORIGINAL_QUERIES:
+        return list(queries_of(campaign, query_set).values_list("topic__key", "source", "language", "text"))
+    topics = campaign.topics.all()
+    return [
+        (own.key, "", code, own.queries[code]) for own in topics for code in campaign.languages if code in own.queries
+    ]
+
+
 def _not_answered(engine: Engine, searches: list[Search], waiting: QuerySet[Harvested]) -> list[Search]:
     """Answers kept from an interrupted harvest count only if they are to the very same request."""
-    wanted = {(search.topic, search.language, engine.request(search)): search for search in searches}
+    wanted = {(search.topic, search.source, search.language, engine.request(search)): search for search in searches}
     stale = []
     for answer in waiting.select_related("topic").iterator():
-        search = wanted.get(key := (answer.topic.key, answer.language, answer.request))
+        search = wanted.get(key := (answer.topic.key, answer.source, answer.language, answer.request))
         if search and (not search.all_ids or answer.all_ids or not answer.records):
             del wanted[key]
         else:
@@ -92,12 +100,16 @@ def _not_answered(engine: Engine, searches: list[Search], waiting: QuerySet[Harv
     return list(wanted.values())
 
 
-def _make_runs(system: System, waiting: QuerySet[Harvested], replace: bool) -> tuple[list[str], bool]:
-    campaign = system.campaign
-    names = {code: f"{system.name}.{code}" for code in campaign.languages if waiting.filter(language=code).exists()}
+def _make_runs(system: System, query_set: str, waiting: QuerySet[Harvested], replace: bool) -> tuple[list[str], bool]:
+    campaign, places = system.campaign, {code: place for place, code in enumerate(system.campaign.languages)}
+    directions = sorted(
+        set(waiting.values_list("source", "language")), key=lambda own: [(places.get(code, 99), code) for code in own]
+    )
+    stem = system.name if query_set == ORIGINAL_QUERIES else f"{system.name}.{query_set}"
+    names = {(source, code): f"{stem}.{source + '-' if source else ''}{code}" for source, code in directions}
     report, refused = [], False
-    for code, name in names.items():
-        answers = waiting.filter(language=code)
+    for (source, code), name in names.items():
+        answers = waiting.filter(source=source, language=code)
         empty = answers.filter(records="").count()
         line = f"{name}: {count(answers.count(), 'query', 'queries')}, {empty:,} without a hit."
         if run := campaign.runs.filter(name=name).first():
@@ -112,11 +124,13 @@ def _make_runs(system: System, waiting: QuerySet[Harvested], replace: bool) -> t
         return [line.removesuffix(" It is replaced.") for line in report], True
 
     save_system(system)
-    for code, name in names.items():
-        labels = {"system": system.name, "language": code, "query_set": ORIGINAL_QUERIES, "source": ""}
+    for (source, code), name in names.items():
+        labels = {"system": system.name, "language": code, "query_set": query_set, "source": source}
         run, _ = Run.objects.update_or_create(campaign=campaign, name=name, defaults=labels)
         stored = {found.topic_id: found for found in run.lists.all()}
-        lists = [ResultList(run=run, **answer) for answer in waiting.filter(language=code).values(*_ANSWER)]
+        lists = [
+            ResultList(run=run, **answer) for answer in waiting.filter(source=source, language=code).values(*_ANSWER)
+        ]
         for new in lists:
             # Asking for less than last time must not throw away what is known.
             if (old := stored.get(new.topic_id)) and _agree(old, new):

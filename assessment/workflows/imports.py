@@ -12,6 +12,7 @@ from assessment.workflows.runs import store_runs
 from assessment.workflows.topics import store_topics
 from pooling import languages, records, runs, topics
 from pooling.errors import InputError
+from pooling.formats.files import Source
 from pooling.formats.options import Options
 
 T = TypeVar("T")
@@ -78,6 +79,30 @@ class FileImport:
 
         found = list(self._sampled(read_topics(self._each_file(), self.options), _topic_rows))
         return store_topics(self.campaign, found, self.changes_meaning, self.preview)
+
+    def _queries(self) -> list[str]:
+        from assessment.workflows.query_sets import import_queries
+        from pooling.formats.topics import read_topics
+
+        found = list(self._sampled(read_topics(self._each_file(), self.options), _topic_rows))
+        name = self.query_set or Source(self.files[0]).stem
+        return import_queries(self.campaign, name, self.source, found, self.options, self.replace, self.preview)
+
+    def _lexicon(self) -> list[str]:
+        from assessment.workflows.lexicons import load_files
+
+        loadings = load_files(self.campaign, self.files, self.options)
+        report = [own.describe() for own in loadings]
+        for own in loadings:
+            entries = own.content.entries[:: own.content.size // SAMPLE_SIZE + 1] if own.content else ()
+            list(
+                self._sampled(
+                    entries, lambda entry: [{"term": entry.term, "language": entry.language, "leads to": entry.targets}]
+                )
+            )
+            if not self.preview:
+                own.store()
+        return report
 
     def _records(self) -> list[str]:
         from pooling.formats.records import read_records

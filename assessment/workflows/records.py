@@ -133,7 +133,8 @@ def _store(
             differing.append(key)
             if replace:
                 record.data, record.language = data, record.language if record.corrected else language
-                record.save(update_fields=["data", "language"])
+                record.mapped = ""  # They were made from the earlier keywords.
+                record.save(update_fields=["data", "language", "mapped"])
     return len(rows) - len(stored)
 
 

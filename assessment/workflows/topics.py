@@ -15,6 +15,10 @@ def store_topics(
     campaign: Campaign, incoming: Sequence[topics.Topic], changes_meaning: bool = False, preview: bool = False
 ) -> list[str]:
     """Add topics and merge texts into known ones. A changed topic keeps its earlier wording as a revision."""
+    if any(topic.source for topic in incoming):
+        raise InputError(
+            "With a column source_language these are translations. Import them as a query set (import_queries)."
+        )
     parts = list(topics.PARTS.values())
     with rehearsing(campaign, preview):
         known = {topic.key: topic for topic in campaign.topics.all()}

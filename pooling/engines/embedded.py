@@ -15,11 +15,11 @@ from pooling.engines import queries
 from pooling.engines.interface import Found, Search, for_language
 from pooling.errors import InputError, quote
 from pooling.records import TEXT_FIELDS, Record
-from pooling.stop_words import stop_words
+from pooling.stop_words import is_stop_word
 from pooling.words import WORD, fold, is_unspaced, stem, twos
 
 FIELDS = (*TEXT_FIELDS, "authors")
-RENDITIONS = ("original", "source", "machine")
+RENDITIONS = ("original", "source", "machine", "mapped")
 DEFAULTS = {"qf": "title abstract keywords authors", "renditions": "original,source", "languages": "all", "q.op": "OR"}
 _NAMES = ""  # The "language" of authors, which are not stemmed.
 
@@ -95,15 +95,18 @@ class EmbeddedIndex:
     def _document(self, record: Record, renditions: Sequence[str]) -> tantivy.Document:
         document = tantivy.Document()
         document.add_unsigned("number", len(self.ids))
-        shown = record.shown_language
         for name in TEXT_FIELDS:
             human = record.by_people(name)
-            original = shown if shown in human else next(iter(human), "")
+            original = record.original_of(name)
             for code, text in getattr(record, name).items():
                 if ("original" if code == original else "source" if code in human else "machine") in renditions:
                     self.languages.add(code)
                     for value in text if name == "keywords" else [text]:
                         document.add_text(name, _terms(value, code))
+        for code, keywords in record.mapped_keywords.items() if "mapped" in renditions else ():
+            self.languages.add(code)
+            for value in keywords:
+                document.add_text("keywords", _terms(value, code))
         for author in record.further.get("authors", ()):
             document.add_text("authors", _terms(author, _NAMES))
         return document
@@ -152,10 +155,7 @@ class EmbeddedIndex:
         if text.is_phrase:
             return self._anywhere(text.words, settings) if WORD.search(text.words) else None
         words = [part for word in WORD.findall(text.words) for part in (twos(word) if is_unspaced(word) else [word])]
-        # US and WHO are not the stop words that they spell.
-        content = [
-            word for word in words if word.lower() not in stop_words(language) or (word.isupper() and len(word) > 1)
-        ]
+        content = [word for word in words if not is_stop_word(word, language)]
         parts = [(settings.occur, self._anywhere(word, settings)) for word in content]
         return Query.boolean_query(parts) if parts else None
 

@@ -19,6 +19,7 @@ class Search(NamedTuple):
     query: str
     rows: int
     all_ids: bool = False
+    source: str = ""  # The language that the query was translated from.
 
 
 class Found(NamedTuple):

@@ -77,6 +77,11 @@ class InputFile(Source):
         if start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1")):
             raise self.error("This kind of file cannot be read. Save it as text, gzipped text or .xlsx.")
 
+    @property
+    def is_large(self) -> bool:
+        """Too large to have been saved from an editor, so it can be streamed in its declared encoding."""
+        return self._size > RATIO_FREE
+
     def read(self) -> bytes:
         data = io.BytesIO()
         while max(self._size, data.tell()) <= WHOLE_FILE_LIMIT:

@@ -9,6 +9,7 @@ from pooling.formats import markup, objects
 from pooling.formats.compa import FREE_FIELDS
 from pooling.formats.files import open_input
 from pooling.formats.judgments import JUDGMENTS
+from pooling.formats.lexicons import TERMS, is_table
 from pooling.formats.options import Options
 from pooling.formats.record_fields import RECORDS
 from pooling.formats.records import citation_format
@@ -17,6 +18,7 @@ from pooling.formats.tables import header_and_row
 from pooling.formats.topics import TOPICS
 
 LAYOUTS = {"topics": TOPICS, "records": RECORDS, "compa": RECORDS, "runs": RUN, "pool": POOL, "judgments": JUDGMENTS}
+LAYOUTS |= {"queries": TOPICS, "lexicon": TERMS}
 SHOWN = 100
 
 
@@ -32,7 +34,7 @@ def outline(path: Path, kind: str, options: Options) -> list[tuple[str, str, str
         elif objects.is_json(file):
             _, item = next(objects.read_objects(file), (None, {}))
             headers, values = list(item), [str(value) for value in item.values()]
-        elif not markup.is_markup(file) and not citation_format(file):
+        elif not markup.is_markup(file) and not citation_format(file) and (kind != "lexicon" or is_table(file)):
             headers, values = header_and_row(file, layout, replace(options, columns=()))
     fields = {}
     with suppress(InputError):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from pooling.formats.columns import plain
 from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.record_fields import MISSING, RECORDS, make_record
-from pooling.records import Record
+from pooling.records import MAPPED, TEXT_FIELDS, Record
 
 Item = tuple[int | None, dict[str, Any]]
 _CITATION_MARKS = {"medline": r"^PMID- *\d", "ris": r"^TY  ?-", "bibtex": r"^[ \t]*@[A-Za-z]+ *[{(]"}
@@ -92,3 +92,21 @@ def _table_rows(file: InputFile, options: Options) -> Iterator[Item]:
 
 def json_line(record: Record) -> str:
     return json.dumps(record.as_json(), ensure_ascii=False) + "\n"
+
+
+def solr_documents(records: Iterable[Record]) -> Iterator[str]:
+    """A JSON array for Solr's /update. A text's field ends in its language; `mt_` marks a machine translation."""
+    yield "["
+    for number, record in enumerate(records):
+        document: dict[str, Any] = {"id": record.id, "language": record.language}
+        for name in TEXT_FIELDS:
+            human = record.by_people(name)
+            document |= {
+                f"{'' if code in human else 'mt_'}{name}_{code}": own for code, own in getattr(record, name).items()
+            }
+        document |= {f"{MAPPED}_{code}": own for code, own in record.mapped_keywords.items()}
+        document |= {
+            name: record.further[name] for name in ("authors", "source", "year", "doi") if name in record.further
+        }
+        yield ",\n"[not number :] + json.dumps(document, ensure_ascii=False)
+    yield "\n]\n"

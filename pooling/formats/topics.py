@@ -21,11 +21,12 @@ from pooling.topics import PARTS, Topic
 TOPICS = Layout(
     {
         "id": "id topicid queryid qid num number identifier topicnumber topicno querynumber queryno no nr nummer topic",
-        "query": "query queries querytext title topictitle text topic anfrage suchanfrage requête consulta",
+        "query": "query queries querytext title topictitle text translation topic anfrage suchanfrage requête consulta",
         "description": "description desc topicdescription querydescription question summary informationneed "
         "beschreibung descripción",
         "narrative": "narrative narr topicnarrative",
-        "language": f"{LANGUAGE} querylanguage",
+        "language": f"{LANGUAGE} querylanguage targetlanguage targetlang",
+        "source_language": "sourcelanguage sourcelang translatedfrom",
     },
     required=[["id"], ["query", "description", "narrative"]],
     by_language=list(PARTS),
@@ -53,11 +54,11 @@ def read_topics(paths: Iterable[str | Path], options: Options = DEFAULTS) -> lis
 class Merger:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.topics: dict[str, Topic] = {}
-        self._origins: dict[tuple[str, Field], str] = {}
+        self.topics: dict[tuple[str, str], Topic] = {}
+        self._origins: dict[tuple[tuple[str, str], Field], str] = {}
 
     def add(self, file: InputFile, entries: Iterable[Entry]) -> None:
-        said: list[tuple[int | None, str, Field, str]] = []
+        said: list[tuple[int | None, tuple[str, str], Field, str]] = []
         for line, values in entries:
             try:
                 said += [(line, *statement) for statement in self._statements(values)]
@@ -69,19 +70,19 @@ class Merger:
         unlabelled = " ".join(text for _, _, field, text in said if not field.language)
         expected = {*self.options.languages, *(field.language for _, _, field, _ in said)}
         detected = unlabelled and (self.options.language or languages.detect(unlabelled, expected))
-        for line, topic_id, field, text in said:
+        for line, key, field, text in said:
             field = Field(field.name, field.language or detected)
-            texts = getattr(self.topics.setdefault(topic_id, Topic(topic_id)), PARTS[field.name])
-            origin = self._origins.setdefault((topic_id, field), f"{file.name}, line {line}" if line else file.name)
+            texts = getattr(self.topics.setdefault(key, Topic(key[0], source=key[1])), PARTS[field.name])
+            origin = self._origins.setdefault((key, field), f"{file.name}, line {line}" if line else file.name)
             if texts.setdefault(field.language, text) != text:
                 raise file.error(
-                    f"Topic {quote(topic_id)} has a second {languages.name(field.language)} {field.name}, "
+                    f"Topic {quote(key[0])} has a second {languages.name(field.language)} {field.name}, "
                     f"{quote(text)}; the first is in {origin}. Remove one, or give each file its --language.",
                     line,
                 )
 
-    def _statements(self, values: list[tuple[Field, Any]]) -> list[tuple[str, Field, str]]:
-        single = {field.name: value for field, value in values if field.name in ("id", "language")}
+    def _statements(self, values: list[tuple[Field, Any]]) -> list[tuple[tuple[str, str], Field, str]]:
+        single = {field.name: value for field, value in values if field.name in ("id", "language", "source_language")}
         topic_id = self.options.topic_id(objects.id_text(single.get("id")))
         stated = "".join(objects.texts(single.get("language")))
         language = stated and languages.resolve(stated)
@@ -96,7 +97,9 @@ class Merger:
             raise InputError(f"Topic {quote(topic_id)} has no query.")
         if not language and any(field == Field("query") for field, _ in texts):
             language = self.options.required_language("its queries are")
-        return [(topic_id, Field(field.name, field.language or language), text) for field, text in texts]
+        source = "".join(objects.texts(single.get("source_language")))
+        key = (topic_id, source and languages.resolve(source))
+        return [(key, Field(field.name, field.language or language), text) for field, text in texts]
 
 
 def _entries(file: InputFile, options: Options) -> Iterator[Entry]:
@@ -179,4 +182,6 @@ def topic_table(topics: Sequence[Topic], order: Sequence[str] = ()) -> pd.DataFr
             cells = [getattr(topic, part).get(code, "") for topic in topics]
             if any(cells) or (code in order and name != "narrative"):
                 columns[f"{name}_{code}"] = cells
+    if any(topic.source for topic in topics):
+        columns["source_language"] = [topic.source for topic in topics]
     return pd.DataFrame(columns, dtype=object)

@@ -15,6 +15,8 @@ Asked = Mapping[str, Collection[str]] | None
 
 
 def was_asked(run: Run, topic: str, asked: Asked) -> bool:
+    if run.asked is not None:
+        return topic in run.lists or topic in run.asked
     return topic in run.lists or asked is None or (run.source or run.language) in asked.get(topic, ())
 
 

@@ -25,7 +25,7 @@ from tests.benchmarks.surfaces import PAGES
 from tests.cast import Desk, campaign_of, ids, lead_of
 from tests.conftest import missing
 
-COMMANDS = ["evaluate", "significance", "robustness", "agreement", "compare"]
+COMMANDS = ["evaluate", "significance", "robustness", "agreement", "compare", "translations"]
 RESULTS = "/campaigns/c/manage/results/"
 
 
@@ -265,7 +265,7 @@ def test_the_download_holds_everything_keeps_text_as_text_and_its_latex_compiles
         fact in methods
         for fact in [
             "6 topics",
-            "top 10 of 12 runs",
+            "top 10 of 19 runs",
             "166 grades, from 6 sources",
             "nDCG_JK@10 and AP(rel=2) over 3 topics",
             "imported",

@@ -16,6 +16,8 @@ with tempfile.TemporaryDirectory() as home:
         site.run("import_topics", "kept", DEMO / "topics.csv")
         site.run("import_records", "kept", DEMO / "records.jsonl")
         site.run("harvest", "kept", "--system", "bm25", "--rows", 10)
+        site.run("translate", "kept", "--lexicon", DEMO / "lexicon.csv", "--name", "lexicon")
+        site.run("map_keywords", "kept", "--lexicon", "lexicon")
         site.run("build_pool", "kept")
         site.run("import_judgments", "kept", DEMO / "judgments.csv")
         anna = ScriptedAssessor(site.invite("kept", "anna", "de"))

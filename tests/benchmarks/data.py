@@ -59,7 +59,7 @@ def write_campaign(folder, pairs, seed, words=260):
 
 
 def write_study(folder, pairs, seed):
-    """16 runs that pool to exactly `pairs`, and six assessors' grades for nine in ten of them. Returns the depth.
+    """16 runs that pool to exactly `pairs`, and six assessors' grades for nine in ten of them, and a lexicon. Returns the depth.
 
     Past 100,000 pairs, topics share records.
     """
@@ -80,6 +80,14 @@ def write_study(folder, pairs, seed):
             for record in pool[: per_topic * 9 // 10]:
                 for name in chance.sample("ABCDEF", 1 + (chance.random() < 0.1)):
                     grades.write(f"{topic},{record},{name},{chance.choice((0, 0, 1, 2))}\n")
+    words = Words(seed)
+    with (folder / "lexicon.txt").open("w") as lexicon:
+        for _ in range(pairs // len(LANGUAGES)):
+            terms = {code: " ".join(chance.choices(words.words, k=chance.randint(1, 3))) for code in LANGUAGES}
+            lexicon.writelines(
+                "|||".join([key, *(f"{code}:{term}" for code, term in terms.items() if code != own)]) + "\n"
+                for own, key in terms.items()
+            )
     (folder / "runs").mkdir()
     for name, lines in runs.items():
         (folder / "runs" / f"{name}.run").write_text("".join(lines))

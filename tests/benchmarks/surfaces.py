@@ -11,10 +11,8 @@ from tests.benchmarks.measuring import measured, memory_mb, say
 from tests.live import ScriptedAssessor, Site
 from tests.postgres import Postgres
 
-PAGES = (
-    "setup settings topics topics/1 records runs systems/1 pool budget duplicates people waiting disagreements finish"
-)
-RESULTS = "effectiveness significance robustness agreement comparison lists report"
+PAGES = "setup settings topics topics/1 records runs systems/1 translations pool budget duplicates people waiting disagreements finish"
+RESULTS = "effectiveness significance robustness agreement comparison translation lists report"
 EXPORTS = "qrels judgments history pool topics records runs"
 
 
@@ -47,6 +45,10 @@ def _measure(folder, depth, site, empty):
     command("import_judgments", "c", folder / "judgments.csv")
     site.run("add_assessor", "c", "first", "--languages", ",".join(LANGUAGES))
     command("add_assessor", "c", "second", "--languages", "de")
+    command("translate", "c", "--lexicon", folder / "lexicon.txt", "--name", "loading")
+    figures["`translate`, loading an entry per pair (s)"] = figures.pop("`translate` (s)")
+    command("translate", "c", "--lexicon", "lexicon", "--name", "looked up")
+    command("translate --concepts 3", "c", "--lexicon", "lexicon", "--name", "categorized")
     command("add_lead", "c", "lead")
     command("configure_campaign", "c", "--name", "Benchmark")
     lead = site.start().administrator()
@@ -58,6 +60,7 @@ def _measure(folder, depth, site, empty):
         figures[f"Page {path} (ms)"] = _page_ms(assessor, f"/campaigns/c/{path}/")
     for path in ["", *PAGES.split(), *(f"results/{name}" for name in RESULTS.split())]:
         figures[f"Page {path or 'overview'} (ms)"] = _page_ms(lead, f"/campaigns/c/manage/{path}/".replace("//", "/"))
+    figures["Its estimates, which follow (ms)"] = _page_ms(lead, "/campaigns/c/manage/results/effectiveness/?slow=1")
     figures["Server's peak memory, after those pages (MB)"] = memory_mb(site.process.pid)
     site.kill()
     for name in [
@@ -68,12 +71,15 @@ def _measure(folder, depth, site, empty):
         "significance",
         "robustness",
         "compare",
+        "translations",
     ]:
         command(name, "c")
     command("report", "c", "--output", site.home / "report.zip")
     command("close_campaign", "c")
     command("backup", site.home / "backup.zip")
     command("restore", site.home / "backup.zip", on=empty)
+    command("budget", "c", "--until-settled")
+    command("map_keywords", "c", "--lexicon", "lexicon")
     command("import_pool", "c", folder / "pool.csv")
     command("harvest", "c", "--system", "bm25")
     return figures

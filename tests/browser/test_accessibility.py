@@ -39,10 +39,10 @@ def test_no_page_has_an_axe_violation_or_scrolls_sideways(site, new_page, scheme
     campaign = Campaign.objects.get()
     User.objects.filter(username="anna").update(is_superuser=True)
     Duplicate.objects.create(campaign=campaign, keys=["PSY-0001", "PSY-0002"], reason="the same DOI")
-    system = System.objects.create(campaign=campaign, name="bm25")
+    system = System.objects.create(campaign=campaign, name="other")
     job = enqueue(campaign, "topics", "Topics", [("topics.csv", [(FILES / "topics.csv").read_bytes()])], preview=True)
     wait_until(lambda: Job.objects.get().is_over, seconds=60)
-    steps = "setup settings topics runs records pool budget duplicates people waiting disagreements finish systems/solr"
+    steps = "setup settings topics runs records translations pool budget duplicates people waiting disagreements finish systems/solr"
     steps += "".join(f" results/{name}" for name in [*REPORTS, "lists", "report"])
     objects = [f"topics/{campaign.topics.first().id}", f"systems/{system.id}", f"jobs/{job.id}"]
     for path in ("judge/history", "manage", *(f"manage/{name}" for name in [*steps.split(), *objects])):

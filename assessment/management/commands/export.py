@@ -18,6 +18,7 @@ OPTIONS = {
     "history": ["format", "pseudonyms"],
     "topics": ["format", "query_set"],
     "records": ["pooled_only"],
+    "solr": ["pooled_only"],
     "runs": ["format", "query_set", "run", "by_publication"],
     "beir": ["rule", "binary", "threshold", "pooled_only"],
 }

@@ -36,6 +36,8 @@ def _files(study: Study) -> Iterator[tuple[str, str | bytes]]:
     chapters, sheets = [], {}
     typeset = [("Methods", latex.escape(paragraph) + "\n")]
     for report, (title, *_) in REPORTS.items():
+        if report == "translation" and not study.translated:
+            continue
         sections, caveats = [], exhibits.caveats(study, report)
         for part in exhibits.parts(report):
             if not (exhibit := part.make(study)):

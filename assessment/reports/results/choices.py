@@ -16,6 +16,8 @@ class Choices:
     by_publication: bool = False
     threshold: int | None = None
     source_field: str = ""
+    query_set: str = ""
+    source: str = ""
     a: str = ""
     b: str = ""
 
@@ -33,5 +35,6 @@ REPORTS = {
     "robustness": Report("Would it hold?", ("measures", "rule", "by_publication", "depth")),
     "agreement": Report("Agreement", ("by", "threshold"), ("language", "topic")),
     "comparison": Report("Without judgments", ("depth", "baseline", "source_field", "by_publication")),
+    "translation": Report("Translations", ("query_set", "source", "measures", "depth")),
 }
 WHOLE = Report("Report", ("measures", "baseline", "depth", "rule", "by_publication", "threshold", "source_field"))

@@ -82,8 +82,26 @@ def by_language(study: Study) -> Exhibit | None:
             f"The widest gap on {study.lead_measure} is in {gaps.idxmax()}: {uneven.max():.3f} in {uneven.idxmax()}, "
             f"and {uneven.min():.3f} in {uneven.idxmin()}."
         )
-    figure = figures.heat_map(grid[:FIGURE_ROWS], study.lead_measure) if grid.max(axis=None) <= 1 else None
+    figure = figures.heat_map(grid[:FIGURE_ROWS], study.lead_measure) if table[study.lead_measure].max() <= 1 else None
     return Exhibit(_in_order(table, "condition", list(grid.index)), reading, figure)
+
+
+def by_direction(study: Study) -> Exhibit | None:
+    if (translated := study.scores[study.scores["source"] != ""]).empty:
+        return None
+    table = effectiveness.summary(translated, ["condition", "source", "language"]).sort_values(
+        ["condition", "source", "language"]
+    )
+    rows = table.assign(row=table["condition"] + ", from " + table["source"].map(languages.name))
+    grid = rows.pivot(index="row", columns="language", values=study.lead_measure).rename(columns=languages.name)
+    figure = (
+        figures.heat_map(grid[:FIGURE_ROWS], f"{study.lead_measure}, by target")
+        if table[study.lead_measure].max() <= 1
+        else None
+    )
+    return Exhibit(
+        table, ["Translated queries, by the language that they came from and the one that they went into."], figure
+    )
 
 
 def _in_order(table: pd.DataFrame, column: str, order: list[str]) -> pd.DataFrame:
@@ -144,6 +162,7 @@ PARTS = [
     Part("chances", "Estimated: how sure is the order?", estimates.chances, estimates.applies),
     Part("conditions", "By condition", conditions),
     Part("languages", "By query language", by_language),
+    Part("directions", "By source and target language", by_direction),
     Part("runs", "By run", runs),
     Part("clir", "CLIR ratio", clir),
     Part("topics", "By topic", topics),

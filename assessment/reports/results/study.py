@@ -1,13 +1,14 @@
 """What the reports read of a campaign, each thing once."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
-from assessment.models import Budget, Campaign
+from assessment.models import Budget, Campaign, Query
 from assessment.reports import exports, progress
 from assessment.reports.grades import Verdicts, check_threshold, frame
 from assessment.reports.results.choices import Choices
@@ -60,13 +61,26 @@ class Study:
         """Each topic's queries."""
         return dict(self.campaign.topics.values_list("key", "queries"))
 
+    @cached_property
+    def translated(self) -> dict[tuple[str, ...], dict[str, str]]:
+        """The other sets' queries: by set, source and language, and then by topic."""
+        found: dict[tuple[str, ...], dict[str, str]] = {}
+        for topic, text, *key in Query.of(self.campaign).values_list(
+            "topic__key", "text", "query_set", "source", "language"
+        ):
+            found.setdefault(tuple(key), {})[topic] = text
+        return found
+
     def query(self, run: str, topic: str) -> str:
         """What the run was asked, where the campaign holds it."""
-        labels = self.once("by run", lambda: self.labels.set_index("run").to_dict("index"))[run]
-        return self.topics[topic].get(labels["language"], "") if labels["query_set"] == ORIGINAL_QUERIES else ""
+        own = self.once("by run", lambda: self.labels.set_index("run").to_dict("index"))[run]
+        if own["query_set"] == ORIGINAL_QUERIES:
+            return self.topics[topic].get(own["language"], "")
+        return self.translated.get((own["query_set"], own["source"], own["language"]), {}).get(topic, "")
 
     def runs(self, depth: int | None = None) -> Iterator[Run]:
-        return exports.chosen_runs(self.campaign, by_publication=self.choices.by_publication, depth=depth)
+        for run in exports.chosen_runs(self.campaign, by_publication=self.choices.by_publication, depth=depth):
+            yield replace(run, asked=self.translated.get((run.query_set, run.source, run.language)))
 
     @cached_property
     def verdicts(self) -> Verdicts:

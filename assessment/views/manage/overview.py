@@ -30,6 +30,7 @@ DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "unjudged": ("unjudged", {}),
     "topics": ("topics", {}),
     "records": ("records", {}),
+    "solr": ("solr", {}),
     "runs": ("runs", {"format": "csv"}),
 }
 

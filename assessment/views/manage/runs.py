@@ -36,7 +36,7 @@ def system(request: HttpRequest, slug: str, number: int | None = None, solr: boo
         raise Http404
     form = (SolrForm if solr else EmbeddedForm)(request.POST if action == "save" else None, stored)
     trial = TryForm(request.POST if action == "try" else None, campaign)
-    harvest = HarvestForm(request.POST if action == "harvest" else None)
+    harvest = HarvestForm(request.POST if action == "harvest" else None, campaign)
     if form.is_valid():
         with as_form_error(form):
             described = describe_system(campaign, **form.settings())

@@ -1,0 +1,1 @@
+"""Lexicons, and translating queries and keywords with them."""

@@ -1,0 +1,118 @@
+"""Translating whole queries: their terms go to a translator, and their operators and phrases stay."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pooling.engines.queries import OPERATORS, Clauses, Text, parse
+from pooling.translation.interface import LOOKED_UP, Step, Translator
+from pooling.translation.lexicons import stems_of
+
+MODES = ("single", "multilingual", "pivot")
+PIVOT = "en"
+
+
+class Translation(NamedTuple):
+    topic: str
+    source: str
+    language: str  # That of a multilingual query is its source.
+    text: str
+    steps: Sequence[Step] = ()
+    coverage: Sequence[int] = ()  # Terms, those found whole, tokens other than stop words, those translated.
+
+
+def translate(
+    queries: Mapping[str, str], source: str, targets: Collection[str], translator: Translator, mode: str = "single"
+) -> list[Translation]:
+    """`queries` are by topic. `single` gives one for each target, and the other modes one in all."""
+    parsed = {topic: _in_terms(parse(query)) for topic, query in queries.items()}
+    terms = list(dict.fromkeys(term for clauses in parsed.values() for term in _terms(clauses)))
+    made = []
+    for target in [code for code in ([PIVOT] if mode == "pivot" else targets) if code != source]:
+        steps = dict(zip(terms, translator(terms, source, target), strict=True))
+        for topic, clauses in parsed.items():
+            own = [(term, steps[term]) for term in _terms(clauses)]
+            text, taken = _written(clauses, steps) or queries[topic], [step for _, some in own for step in some]
+            made.append(
+                Translation(topic, source, target, text, taken, _total([_coverage(*one, source) for one in own]))
+            )
+    if mode == "pivot" and source == PIVOT:
+        return [Translation(topic, source, source, query) for topic, query in queries.items()]
+    if mode != "multilingual":
+        return made
+    by_topic: dict[str, list[Translation]] = {}
+    for one in made:
+        by_topic.setdefault(one.topic, []).append(one)
+    return [_either(queries[topic], own) for topic, own in by_topic.items()]
+
+
+def _in_terms(clauses: Clauses) -> Clauses:
+    """Neighbouring words become one Text."""
+    joined: Clauses = []
+    for plain, group in groupby(clauses, lambda own: isinstance(own, Text) and not own.is_phrase):
+        run = list(group)
+        if plain:
+            joined.append(Text(" ".join(own.words for own in run if isinstance(own, Text))))
+        else:
+            joined += [_in_terms(own) if isinstance(own, list) else own for own in run]
+    return joined
+
+
+def _terms(clauses: Clauses) -> Iterator[str]:
+    for clause in clauses:
+        if not isinstance(clause, str):
+            yield from [clause.words] if isinstance(clause, Text) else _terms(clause)
+
+
+def _written(clauses: Clauses, steps: Mapping[str, list[Step]]) -> str:
+    has_operator = any(isinstance(clause, str) for clause in clauses)
+
+    def written(clause: "Text | str | Clauses") -> str:
+        if not isinstance(clause, Text):
+            return clause if isinstance(clause, str) else f"({_written(clause, steps)})"
+        text = " ".join(_as_words(step) for step in steps[clause.words] if step.result)
+        if clause.is_phrase:
+            return f'"{text}"'
+        # An operator binds one word, so one word that became several needs holding together.
+        return f"({text})" if has_operator and " " in text and " " not in clause.words else text
+
+    return " ".join(map(written, clauses))
+
+
+def _as_words(step: Step) -> str:
+    """A lexicon's text is never syntax."""
+    if step.action != LOOKED_UP:
+        return step.result
+    syntax = r'["“”„«»]' if step.result.count("(") == step.result.count(")") else r'["“”„«»()]'
+    return re.sub(rf"\b({'|'.join(OPERATORS)})\b", lambda match: match[0].lower(), re.sub(syntax, "", step.result))
+
+
+def _coverage(term: str, steps: Sequence[Step], source: str) -> tuple[int, int, int, int]:
+    tokens = Counter(stems_of(term, source))
+    found = [Counter(stems_of(step.text, source)) for step in steps if step.action == LOOKED_UP]
+    return 1, int(tokens in found), tokens.total(), (sum(found, Counter()) & tokens).total()
+
+
+def _total(coverages: Sequence[Sequence[int]]) -> list[int]:
+    return [sum(column) for column in zip(*coverages, strict=True)]
+
+
+def _either(original: str, translations: Sequence[Translation]) -> Translation:
+    """The original OR its translations. One in which nothing was found is only the original again."""
+    useful = [own for own in translations if any(step.action == LOOKED_UP for step in own.steps)]
+    texts = {original.casefold(): original}
+    for own in useful:
+        texts.setdefault(own.text.casefold(), own.text)
+    text = " OR ".join(f"({own})" if " " in own else own for own in texts.values()) if len(texts) > 1 else original
+    steps = list(dict.fromkeys(step for own in translations for step in own.steps))
+    first = translations[0]
+    return Translation(
+        first.topic,
+        first.source,
+        first.source,
+        text,
+        steps,
+        _total([own.coverage for own in translations if own.coverage]),
+    )
