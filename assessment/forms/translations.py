@@ -35,7 +35,7 @@ class MapForm(StackForm):
 
 class TranslateForm(StackForm):
     name = Text(label="Name of the query set", max_length=NAME_LIMIT)
-    source = forms.ChoiceField(label="From", required=False)
+    source = forms.ChoiceField()  # Only holds the field's place in the order.
     mode = forms.ChoiceField(
         label="Into",
         choices=[

@@ -1,6 +1,8 @@
 """What the commands that give results share."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -50,8 +52,7 @@ class ReportCommand(CampaignCommand):
     def run_on(self, campaign: Campaign, given: Namespace) -> None:
         from assessment.reports.results import exhibits
         from assessment.reports.results.study import Study
-        from pooling.formats import latex
-        from pooling.formats.output import render, workbook
+        from pooling.formats.output import workbook
 
         choices, form, report = choices_given(given, REPORTS[self.report]), output_format(given), self.report
         study = Study(campaign, choices)
@@ -61,25 +62,21 @@ class ReportCommand(CampaignCommand):
         readable = [] if one else list(exhibits.for_reading(study, report))
         if not readable:
             exhibit = exhibits.named(study, report, given.table)
-            text = render(exhibit.table, form, exhibit.digits)
+            text = exhibits.rendered(study, report, exhibit, form)
             caveats += exhibit.reading
         elif form == "xlsx":
             made = ((part.name, part.make(study)) for part in exhibits.parts(report))
             text = workbook({name: exhibit.table for name, exhibit in made if exhibit})
         else:
             text = b"\n".join(
-                _block(part.title, part.name, own.reading, render(own.table, form, own.digits), form)
+                _block(part.title, part.name, own.reading, exhibits.rendered(study, report, own, form), form)
                 for part, own in readable
             )
-        if form == "latex" and report != "comparison":
-            text = latex.noted(text.decode(), study.provisional).encode()
         self.put([text], given.output)
         self.say(*caveats)
 
 
-def _block(title: str, name: str, reading: Any, table: bytes, form: str) -> bytes:
-    from textwrap import fill
-
+def _block(title: str, name: str, reading: Sequence[str], table: bytes, form: str) -> bytes:
     if form == "latex":
         return f"% {title} (--table {name})\n".encode() + table
     return "\n".join([f"== {title} (--table {name})", *(fill(line, 100) for line in reading), "", ""]).encode() + table

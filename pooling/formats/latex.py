@@ -39,7 +39,7 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequen
 
 
 def noted(code: str, notes: Sequence[str]) -> str:
-    """With a note under it, so that a table which is copied into a paper takes its warning along."""
+    """With the notes under it."""
     return code + "".join(f"\\par{{\\footnotesize {escape(note)}}}\n" for note in notes)
 
 

@@ -128,7 +128,8 @@ def _table(file: InputFile, options: Options) -> Iterable[list[Label]]:
     for line, cells in table.rows():
         labels = concepts.setdefault(("concept" in table and cells[table.position("concept")]) or line, [])
         for position, (name, code) in table.fields.items():
-            parts = re.split(r"[;|\n]", cells[position]) if code else ()
+            # A line break in a term is a wrapped cell; among synonyms it is a list.
+            parts = re.split("[;|]" if name == "term" else r"[;|\n]", cells[position]) if code else ()
             labels += [(code, part, name == "term") for part in parts]
     return concepts.values()
 

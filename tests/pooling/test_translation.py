@@ -89,6 +89,11 @@ def test_a_faulty_lexicon_is_refused_with_its_cause(text, message, write):
         read_lexicon(write("lexicon", text))
 
 
+def test_a_line_break_wraps_a_term_but_parts_synonyms(write):
+    entries = read_lexicon(write("lexicon", 'de,en,synonyms_en\nAngst,"test\nanxiety","fear\ndread"\n'))
+    assert [own.term for own in entries] == ["Angst", "test anxiety", "fear", "dread"]
+
+
 def test_keys_in_a_language_that_no_line_names_take_the_campaigns_other_one(write):
     path = write("lexicon", "Prüfungsangst|||en:Test anxiety", "cp1252")
     assert read_lexicon(path, Options(languages=("en", "de"))) == [Entry("de", "Prüfungsangst", "en\tTest anxiety")]

@@ -52,9 +52,7 @@ def _files(study: Study) -> Iterator[tuple[str, str | bytes]]:
             if 0 < len(table) <= SHEET_ROWS:
                 sheets[name] = table
             if part.title and 0 < len(table) <= LATEX_ROWS:
-                code = latex.noted(
-                    render(table, "latex", exhibit.digits).decode(), study.provisional * (report != "comparison")
-                )
+                code = exhibits.rendered(study, report, exhibit, "latex").decode()
                 yield f"latex/{name}.tex", code
                 typeset.append((f"{title}: {part.title}".replace("?:", "?"), code))
         chapters.append({"id": report, "title": title, "caveats": caveats, "sections": sections})

@@ -40,8 +40,8 @@ def estimates(study: Study) -> Exhibit | None:
         f"These are estimates, not results: {count(int(belief.open.sum()), 'pair')} of {len(belief.open):,} have no "
         f"grade, and a statistical model fills them in. On {measure}, {first.index[0]} will probably end highest, at "
         f"about {first['estimate'].iloc[0]:.2f}.",
-        "Low and high are a 95% interval for the score on these topics once the whole pool is judged. Least and most "
-        "are hard bounds, which no further grade can pass. No estimate ever enters the qrels.",
+        "Low and high are a 95% interval for the score on all pooled topics once the whole pool is judged. Least and "
+        "most are hard bounds, which no further grade can pass. No estimate ever enters the qrels.",
     ]
     table = pd.concat(tables, names=["measure", by]).reset_index()
     figure = figures.ranges(

@@ -10,6 +10,8 @@ import pandas as pd
 from assessment.reports.results.study import Study
 from pooling.errors import InputError, quote
 from pooling.figures import Drawing
+from pooling.formats import latex
+from pooling.formats.output import render
 
 FIGURE_ROWS = 40  # More cannot be read.
 
@@ -52,6 +54,16 @@ def named(study: Study, report: str, name: str = "") -> Exhibit:
     if not (exhibit := part.make(study)):
         raise InputError(f"The table '{part.name}' does not apply to this campaign, or to these options.")
     return exhibit
+
+
+def rendered(study: Study, report: str, exhibit: Exhibit, form: str) -> bytes:
+    """A table that is copied into a paper takes along that it is provisional."""
+    content = render(exhibit.table, form, exhibit.digits)
+    return (
+        latex.noted(content.decode(), study.provisional).encode()
+        if form == "latex" and report != "comparison"
+        else content
+    )
 
 
 def caveats(study: Study, report: str) -> list[str]:

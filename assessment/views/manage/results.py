@@ -71,16 +71,12 @@ def _file(study: "Study", report: str, name: str, extension: str) -> HttpRespons
     """One exhibit's table or figure."""
     from assessment.reports.results import exhibits, pages
     from pooling import figures
-    from pooling.formats import latex, output
 
     if not (part := next((part for part in exhibits.parts(report) if part.name == name), None)):
         raise Http404
     exhibit, file_name = exhibits.named(study, report, name), f"{study.campaign.slug}-{report}-{name}.{extension}"
     if extension in TABLE_FORMATS:
-        content = output.render(exhibit.table, TABLE_FORMATS[extension], exhibit.digits)
-        if extension == "tex" and report != "comparison":
-            content = latex.noted(content.decode(), study.provisional).encode()
-        return attachment(file_name, [content])
+        return attachment(file_name, [exhibits.rendered(study, report, exhibit, TABLE_FORMATS[extension])])
     if exhibit.figure and extension == "pdf":
         return attachment(file_name, [figures.pdf(exhibit.figure)])
     if extension != "html":
