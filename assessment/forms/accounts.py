@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.workflows import throttling
 
-DEVICE_COOKIE = "device"
 log = logging.getLogger(__name__)
 
 
@@ -25,12 +24,10 @@ class SignInForm(AuthenticationForm):
         return "-".join(self.cleaned_data["username"].lower().split())
 
     def clean(self) -> dict[str, Any]:
-        name, mark = (
-            self.cleaned_data.get("username"),
-            self.request.COOKIES.get(DEVICE_COOKIE, "") if self.request else "",
-        )
+        name = self.cleaned_data.get("username")
         if not name or self.errors:
             return self.cleaned_data
+        mark = self.request.COOKIES.get(throttling.cookie_for(name), "") if self.request else ""
         allowed = throttling.may_try(name, mark)
         try:
             if not allowed:

@@ -93,6 +93,7 @@ class Migration(migrations.Migration):
                 ('rounds', models.PositiveIntegerField(default=0)),
                 ('outcome', models.CharField(blank=True, choices=[('spent', 'the budget is handed out'), ('settled', 'the comparison is settled'), ('complete', 'nothing is left that anyone could judge')], max_length=8)),
                 ('due_at', models.JSONField(default=dict)),
+                ('open_then', models.PositiveIntegerField(default=0)),
                 ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assessment.campaign')),
             ],
         ),

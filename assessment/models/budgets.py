@@ -18,8 +18,9 @@ class Budget(models.Model):
     by = models.CharField(max_length=10, default="condition")  # Or "run": what is to be told apart.
     rounds = models.PositiveIntegerField(default=0)
     outcome = models.CharField(max_length=8, choices=Outcome, blank=True)  # Why no further round is chosen.
-    # By language: the next round is due once no more than so many tasks are open.
+    # By language: its next round is due once no more than so many of its tasks are open.
     due_at = models.JSONField(default=dict)
+    open_then = models.PositiveIntegerField(default=0)  # Tasks, at the last choice.
 
     def __str__(self) -> str:
         limits = [f"{self.judgments:,} judgments"] if self.judgments else []

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from assessment.forms.accounts import DEVICE_COOKIE, PasswordForm, SignInForm
+from assessment.forms.accounts import PasswordForm, SignInForm
 from assessment.models import Assessor, Campaign
 from assessment.views.access import speak
 from assessment.workflows import people, throttling
@@ -26,7 +26,7 @@ class SignIn(LoginView):
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         name = form.get_user().get_username()
         with writing():  # So that it gets its turn during a long import.
-            throttling.forget_attempts(name, self.request.COOKIES.get(DEVICE_COOKIE, ""))
+            throttling.forget_attempts(name, self.request.COOKIES.get(throttling.cookie_for(name), ""))
             return _marked(super().form_valid(form), name)
 
 
@@ -35,7 +35,11 @@ def _marked(response: HttpResponse, name: str) -> HttpResponse:
     logging.getLogger(__name__).info("Signed in: %s", name)
     options: dict[str, Any] = {"secure": settings.SESSION_COOKIE_SECURE, "httponly": True, "samesite": "Strict"}
     response.set_cookie(
-        DEVICE_COOKIE, throttling.device_mark(name), timedelta(days=365), path=reverse("sign-in"), **options
+        throttling.cookie_for(name),
+        throttling.device_mark(name),
+        timedelta(days=365),
+        path=reverse("sign-in"),
+        **options,
     )
     return response
 

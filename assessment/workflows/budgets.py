@@ -36,8 +36,10 @@ def set_budget(campaign: Campaign, judgments: int | None, until_settled: bool, m
     with alone(f"budget-{campaign.id}"), importing(campaign, "a change of the budget"):
         with writing(campaign.id):
             Budget.objects.update_or_create(campaign=campaign, defaults=given)
-            graded = Task.objects.counted().filter(pair=OuterRef("id"))
-            campaign.pairs.filter(~Exists(graded), chosen=True).update(chosen=False)
+            # A pair that is begun gets its further judgments.
+            begun = Exists(Task.objects.counted().filter(pair=OuterRef("id"), judgment__imported=False))
+            campaign.pairs.filter(~begun, chosen=True).update(chosen=False)
+            campaign.pairs.filter(begun, chosen=False).update(chosen=True)
         plan(campaign)
 
 
@@ -61,10 +63,14 @@ def open_tasks(campaign: Campaign) -> dict[str, int]:
 
 
 def is_due(budget: Budget) -> bool:
-    """Before anyone runs out of work; and a slow language holds up no other."""
-    left, readers = open_tasks(budget.campaign), budget.campaign.readers()
-    idle = not any(tasks for code, tasks in left.items() if readers[code] or not readers)
-    return not budget.outcome and (idle or any(left.get(code, 0) <= low for code, low in budget.due_at.items()))
+    """Before a language that has more to come runs out of work; and once all is done that anyone can do."""
+    campaign = budget.campaign
+    left, readers = open_tasks(campaign), campaign.readers()
+    low = any(left.get(code, 0) <= budget.due_at.get(code, 0) for code in campaign.reserve)
+    idle = not any(left.get(code) for code in readers) and (
+        not any(left.values()) or sum(left.values()) != budget.open_then
+    )
+    return not budget.outcome and (low or idle)
 
 
 def queue_due_rounds() -> None:

@@ -1,11 +1,9 @@
 """Choosing a budget's next round of pairs."""
 
-from collections import Counter
-
 import numpy as np
 import pandas as pd
 
-from assessment.models import Budget, Campaign, Pair
+from assessment.models import Budget, Campaign, Job, Pair
 from assessment.models.bulk import chunks
 from assessment.reports.forecast import Forecast
 from assessment.reports.grades import frame
@@ -19,6 +17,7 @@ from pooling.budget.selection import by_worth, round_size
 from pooling.errors import count
 from pooling.qrels import PAIR
 
+ROUNDS_AHEAD = 5  # Where there is no limit.
 WHAT = "the choice of a budget's next pairs"
 Outcome = Budget.Outcome
 
@@ -33,10 +32,13 @@ def choose_round(campaign: Campaign, force: bool = False) -> list[str]:
         if budget is None or not (force or is_due(budget)):
             return ["No round is due."]
         with importing(campaign, WHAT):
-            return _choose(campaign, budget)
+            report = _choose(campaign, budget, force)
+        with writing(campaign.id):
+            campaign.jobs.filter(kind="round", state=Job.State.FAILED).delete()  # One would hold up later rounds.
+        return report
 
 
-def _choose(campaign: Campaign, budget: Budget) -> list[str]:
+def _choose(campaign: Campaign, budget: Budget, force: bool) -> list[str]:
     left = np.inf if budget.judgments is None else budget.judgments - committed(campaign)
     if left <= 0:
         return _stop(campaign, budget, Outcome.SPENT)
@@ -48,35 +50,40 @@ def _choose(campaign: Campaign, budget: Budget) -> list[str]:
     if budget.until_settled and (~estimate.belief.open).sum() >= 2 * size and estimate.chances()["settled"].all():
         if not any(tasks for code, tasks in before.items() if code in campaign.readers()):
             return _stop(campaign, budget, Outcome.SETTLED)
-        _note(campaign, budget, due_at={})
+        _note(campaign, budget, {})
         return ["The comparison looks settled. That is checked again once the open tasks are done."]
 
-    candidates = _candidates(campaign, estimate)
-    chosen, readers = candidates[:size], campaign.readers()
-    costs = [judgments_wanted(campaign, readers, *row) for row in chosen[[*PAIR, "language"]].to_numpy().tolist()]
-    chosen = chosen[np.cumsum(costs) <= left]
-    if chosen.empty:
+    # What the rest of the budget would buy today. Each language takes a round's worth of its own part when it is
+    # ready for it. So an absent reader holds up nobody, and their part is chosen later, on more knowledge.
+    candidates, readers = _candidates(campaign, estimate), campaign.readers()
+    ahead = candidates[: int(min(left, ROUNDS_AHEAD * size if budget.judgments is None else left))]
+    costs = [judgments_wanted(campaign, readers, *row) for row in ahead[[*PAIR, "language"]].to_numpy().tolist()]
+    ahead = ahead.assign(cost=costs)[np.cumsum(costs) <= left]
+    if ahead.empty:
         return _stop(campaign, budget, Outcome.SPENT if len(candidates) else Outcome.COMPLETE)
-    for ids in chunks(sorted(chosen["id"].tolist())):
+    ready = [code for code in set(ahead["language"]) if force or before.get(code, 0) <= budget.due_at.get(code, 0)]
+    is_next = (np.arange(len(ahead)) < size) | ~ahead["language"].duplicated()
+    # A language that goes on alone gets its full share of a round, lest its reader wait after every few pairs.
+    quota = ahead.groupby("language")["id"].transform("size") * size / len(ahead)
+    is_next |= (ahead.groupby("language").cumcount() < quota) & (len(ready) < ahead["language"].nunique())
+    taken = is_next & ahead["language"].isin(ready)
+    for ids in chunks(sorted(ahead.loc[taken, "id"].tolist())):
         with writing(campaign.id):
             Pair.objects.filter(id__in=ids).update(chosen=True)
             plan(campaign, Pair.objects.filter(id__in=ids))
 
-    after = open_tasks(campaign)
-    added = Counter[str]()
-    for code, cost in zip(chosen["language"], costs, strict=False):
-        added[code] += cost
-    left -= added.total()
-    # A language with only a few of the round's pairs would call the next round before anything is learnt.
-    due_at = {
-        code: max(tasks // 4, after.get(code, 0) - tasks)
-        for code, tasks in added.items()
-        if tasks * 2 * len(added) >= added.total()
-    }
-    to_come = min(left, size if budget.judgments is None else left, len(candidates) - len(chosen))
-    reserve = {code: round(to_come * tasks / added.total()) for code, tasks in added.items()}
-    _note(campaign, budget, reserve, due_at=due_at, rounds=budget.rounds + 1, outcome="" if left else Outcome.SPENT)
-    return [f"Round {budget.rounds + 1}: chose {count(len(chosen), 'pair')}, for {count(added.total(), 'judgment')}."]
+    added, reserve = (_by_language(ahead[rows]) for rows in (taken, ~taken))
+    after, spent = open_tasks(campaign), sum(added.values())
+    due_at = budget.due_at | {code: max(tasks // 4, after.get(code, 0) - tasks) for code, tasks in added.items()}
+    outcome = "" if left > spent else Outcome.SPENT
+    _note(campaign, budget, reserve, due_at=due_at, rounds=budget.rounds + bool(spent), outcome=outcome)
+    if not spent:
+        return ["The pairs that matter most now are in languages that still have open tasks."]
+    return [f"Round {budget.rounds + 1}: chose {count(taken.sum(), 'pair')}, for {count(spent, 'judgment')}."]
+
+
+def _by_language(pairs: pd.DataFrame) -> dict[str, int]:
+    return {str(code): int(cost) for code, cost in pairs.groupby("language")["cost"].sum().items()}
 
 
 def _candidates(campaign: Campaign, estimate: Estimate) -> pd.DataFrame:
@@ -96,8 +103,7 @@ def _stop(campaign: Campaign, budget: Budget, outcome: Budget.Outcome) -> list[s
     return [f"No further pairs are chosen: {outcome.label}."]
 
 
-def _note(campaign: Campaign, budget: Budget, reserve: dict[str, int] | None = None, **changes: object) -> None:
+def _note(campaign: Campaign, budget: Budget, reserve: dict[str, int], **changes: object) -> None:
     with writing(campaign.id):
-        Budget.objects.filter(id=budget.id).update(**changes)
-        if reserve is not None:
-            Campaign.objects.filter(id=campaign.id).update(reserve=reserve)
+        Budget.objects.filter(id=budget.id).update(open_then=sum(open_tasks(campaign).values()), **changes)
+        Campaign.objects.filter(id=campaign.id).update(reserve=reserve)

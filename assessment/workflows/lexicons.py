@@ -1,8 +1,10 @@
 """Storing lexicons, so that a large one is read once."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -15,6 +17,7 @@ from pooling.formats.files import Source, open_input
 from pooling.formats.options import Options
 from pooling.formats.values import check_name
 from pooling.translation.lexicons import Entry, MemoryLexicon
+from pooling.translation.lexicons import Lexicon as Searchable
 
 
 class Loading:
@@ -30,22 +33,22 @@ class Loading:
             from pooling.formats.lexicons import read_lexicon
 
             self.content = MemoryLexicon(read_lexicon(path, options), self.name)
-            self.directions = self.content.directions()
 
     def describe(self) -> str:
         if self.content is None:
             return f"{self.stored}: known already."
         known = "It replaces the stored one of that name. " * whole(self.campaign).filter(name=self.name).exists()
-        return f"{self.name}: {count(self.content.size, 'entry', 'entries')}. {known}{in_words(self.directions)}."
+        return (
+            f"{self.name}: {count(self.content.size, 'entry', 'entries')}. {known}{in_words(self.content.directions)}."
+        )
 
-    def store(self) -> Lexicon:
+    def store(self) -> None:
         """It counts only once it is whole. Until then an earlier one of its name stays in use."""
         campaign, content = self.campaign, self.content
         if content is None:
-            assert self.stored
-            return self.stored
+            return
         with alone(f"lexicons-{campaign.id}"), importing(campaign, f"loading the lexicon {self.name}"):
-            lexicon = campaign.lexicons.create(name=self.name, size=content.size, directions=self.directions)
+            lexicon = campaign.lexicons.create(name=self.name, size=content.size, directions=content.directions)
             terms = (
                 (number, key, *own) for number, (key, own) in enumerate(zip(content.keys, content.entries, strict=True))
             )
@@ -62,7 +65,6 @@ class Loading:
                 campaign.lexicons.filter(id=lexicon.id).update(digest=self.digest)
             for remnant in campaign.lexicons.filter(digest=""):
                 _remove(remnant)
-        return lexicon
 
 
 def _remove(lexicon: Lexicon) -> None:
@@ -97,13 +99,18 @@ def load_files(campaign: Campaign, paths: Sequence[Path], options: Options) -> l
     return loadings
 
 
-def stack(campaign: Campaign, given: Sequence[str]) -> tuple[list[Lexicon], list[str]]:
-    """Each of `given` is a file or a stored lexicon's name. Returns them in that order, and what to tell the lead."""
-    stored = {own.name: own for own in whole(campaign)}
+@contextmanager
+def stack(campaign: Campaign, given: Sequence[str]) -> Iterator[tuple[list[Searchable], list[str]]]:
+    """The lexicons in the order `given`, as files or stored names, and what to tell the lead.
+
+    New files are stored only once the work inside has succeeded, so that a refusal replaces no lexicon.
+    """
+    stored: dict[str, Any] = {own.name: own for own in whole(campaign)}
     if unknown := [own for own in given if own not in stored and not Path(own).is_file()]:
         raise InputError(f"{quote(unknown[0])} is no file, and no stored lexicon. Stored: {some(stored) or 'none'}.")
     files = list(dict.fromkeys(own for own in given if Path(own).is_file()))
     loadings = load_files(campaign, [Path(own) for own in files], Options(languages=tuple(campaign.languages)))
-    report = [own.describe() for own in loadings]
-    stored |= {name: own.store() for name, own in zip(files, loadings, strict=True)}
-    return [stored[own] for own in dict.fromkeys(given)], report
+    stored |= {name: own.stored or own.content for name, own in zip(files, loadings, strict=True)}
+    yield [stored[own] for own in dict.fromkeys(given)], [own.describe() for own in loadings]
+    for own in loadings:
+        own.store()

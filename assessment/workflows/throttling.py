@@ -13,9 +13,15 @@ from django.utils.crypto import salted_hmac
 
 from assessment.models import SignInAttempt
 from assessment.workflows.transactions import writing
+from pooling.pools import lot
 
 ATTEMPTS = 10
 WINDOW = timedelta(minutes=15)
+
+
+def cookie_for(name: str) -> str:
+    """One for each name, since people share computers."""
+    return f"device-{lot(name):x}"
 
 
 def device_mark(name: str) -> str:

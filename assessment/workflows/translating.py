@@ -3,16 +3,17 @@
 import json
 from collections.abc import Sequence
 
-from assessment.models import Campaign, Lexicon, Query, Record
+from assessment.models import Campaign, Query, Record
 from assessment.models.bulk import chunks, update
 from assessment.workflows.lexicons import in_words
 from assessment.workflows.query_sets import check_set_name, store_queries
 from assessment.workflows.transactions import importing, writing
 from pooling import languages
-from pooling.errors import InputError, count
+from pooling.errors import InputError, count, quote
 from pooling.translation import keywords
 from pooling.translation.categorization import Categorization
 from pooling.translation.interface import Translator
+from pooling.translation.lexicons import Lexicon
 from pooling.translation.look_up import LookUp
 from pooling.translation.queries import PIVOT, translate
 
@@ -65,6 +66,14 @@ def translate_queries(
         for topic, origin, language, text, steps, coverage in made
     ]
     terms, whole, tokens, translated = (sum(own.coverage[i] for own in made if own.coverage) for i in range(4))
+    directions = {(own.source, own.language) for own in made}
+    earlier = Query.of(campaign).filter(query_set=name, source__in={origin for origin, _ in directions})
+    if {origin == language for origin, language in earlier.values_list("source", "language")} - {
+        a == b for a, b in directions
+    }:
+        raise InputError(
+            f"The set {quote(name)} was made in another mode, and one condition must not mix them. Choose another name."
+        )
     return [
         *store_queries(campaign, name, rows, replace),
         f"Coverage: {whole / terms:.0%} of the terms were found whole, and {translated / max(tokens, 1):.0%} of the "

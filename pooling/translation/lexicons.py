@@ -1,7 +1,7 @@
 """Terms with their preferred translations, and the two ways of finding them: whole, and by their stems."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
@@ -32,6 +32,10 @@ class Lexicon(Protocol):
 
     name: str
     size: int
+
+    @property
+    def directions(self) -> Sequence[Sequence[str]]:
+        """Sources and targets."""
 
     def find(self, keys: Collection[str]) -> Iterable[tuple[str, Entry]]:
         """Those of one key come in the order of the file."""
@@ -68,6 +72,7 @@ class MemoryLexicon:
         self.keys, self.entries = [key for key, _ in keyed], [own for _, own in keyed]
         self.name, self.size = name, len(keyed)
 
+    @cached_property
     def directions(self) -> list[tuple[str, str]]:
         found = {(own.language, code) for own in self.entries for code in own.targets.split("\t")[::2]}
         return sorted(found)

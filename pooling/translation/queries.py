@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pooling.engines.queries import OPERATORS, Clauses, Text, parse
-from pooling.translation.interface import LOOKED_UP, Step, Translator
+from pooling.translation.interface import LOOKED_UP, Step, Translator, copy_of
 from pooling.translation.lexicons import stems_of
 
 MODES = ("single", "multilingual", "pivot")
@@ -31,9 +31,11 @@ def translate(
     terms = list(dict.fromkeys(term for clauses in parsed.values() for term in _terms(clauses)))
     made = []
     for target in [code for code in ([PIVOT] if mode == "pivot" else targets) if code != source]:
-        steps = dict(zip(terms, translator(terms, source, target), strict=True))
+        steps = dict(zip(terms, translator([term.words for term in terms], source, target), strict=True))
+        # A phrase without its stop words would no longer match even itself.
+        steps |= {term: [copy_of(term.words)] for term, own in steps.items() if term.is_phrase and not _found(own)}
         for topic, clauses in parsed.items():
-            own = [(term, steps[term]) for term in _terms(clauses)]
+            own = [(term.words, steps[term]) for term in _terms(clauses)]
             text, taken = _written(clauses, steps) or queries[topic], [step for _, some in own for step in some]
             made.append(
                 Translation(topic, source, target, text, taken, _total([_coverage(*one, source) for one in own]))
@@ -60,25 +62,31 @@ def _in_terms(clauses: Clauses) -> Clauses:
     return joined
 
 
-def _terms(clauses: Clauses) -> Iterator[str]:
+def _terms(clauses: Clauses) -> Iterator[Text]:
     for clause in clauses:
         if not isinstance(clause, str):
-            yield from [clause.words] if isinstance(clause, Text) else _terms(clause)
+            yield from [clause] if isinstance(clause, Text) else _terms(clause)
 
 
-def _written(clauses: Clauses, steps: Mapping[str, list[Step]]) -> str:
+def _written(clauses: Clauses, steps: Mapping[Text, list[Step]]) -> str:
     has_operator = any(isinstance(clause, str) for clause in clauses)
 
     def written(clause: "Text | str | Clauses") -> str:
         if not isinstance(clause, Text):
             return clause if isinstance(clause, str) else f"({_written(clause, steps)})"
-        text = " ".join(_as_words(step) for step in steps[clause.words] if step.result)
+        parts = [_as_words(step) for step in steps[clause] if step.result]
         if clause.is_phrase:
-            return f'"{text}"'
-        # An operator binds one word, so one word that became several needs holding together.
-        return f"({text})" if has_operator and " " in text and " " not in clause.words else text
+            return f'"{" ".join(parts)}"'
+        # An operator binds one word, so what became several words needs holding together.
+        parts = parts if " " in clause.words else [" ".join(parts)]
+        hold = has_operator and _found(steps[clause])
+        return " ".join(f"({part})" if hold and " " in part else part for part in parts)
 
     return " ".join(map(written, clauses))
+
+
+def _found(steps: Sequence[Step]) -> bool:
+    return any(step.action == LOOKED_UP for step in steps)
 
 
 def _as_words(step: Step) -> str:
@@ -101,7 +109,7 @@ def _total(coverages: Sequence[Sequence[int]]) -> list[int]:
 
 def _either(original: str, translations: Sequence[Translation]) -> Translation:
     """The original OR its translations. One in which nothing was found is only the original again."""
-    useful = [own for own in translations if any(step.action == LOOKED_UP for step in own.steps)]
+    useful = [own for own in translations if _found(own.steps)]
     texts = {original.casefold(): original}
     for own in useful:
         texts.setdefault(own.text.casefold(), own.text)

@@ -24,11 +24,10 @@ from tests.pooling.test_budget import simulated
 pytestmark = pytest.mark.django_db
 
 
-def campaign_with(runs, **settings):
-    """Every third record is French."""
+def campaign_with(runs, french=lambda number: number % 3 == 0, **settings):
     campaign = create_campaign("c", ["de", "fr"], **({"double_share": 0} | settings))
     store_topics(campaign, [Topic(topic, {"de": "Frage"}) for topic in runs[0].lists])
-    store_records(campaign, [("", record(f"k{i}", "de" if i % 3 else "fr")) for i in range(80)], "records")
+    store_records(campaign, [("", record(f"k{i}", "fr" if french(i) else "de")) for i in range(80)], "records")
     store_runs(campaign, [("", run) for run in runs], "runs")
     build_pool(campaign)
     return campaign
@@ -46,7 +45,8 @@ def work_until_idle(campaign, desks, truth):
     """As the server would, a round is chosen whenever one is due. Returns the cards in their order."""
     seen = []
     while True:
-        if budgets.is_due(Budget.of(campaign)):
+        campaign.refresh_from_db()
+        while budgets.is_due(Budget.of(campaign)):
             choose_round(campaign)
         if not (busy := [desk for desk in desks if desk.open().deck]):
             return seen
@@ -59,7 +59,7 @@ def test_a_budget_is_spent_exactly_in_rounds_and_the_release_says_what_was_left(
     assert anna.open().progress[1] + fleur.open().progress[1] == pytest.approx(55, abs=1)
     assert len(list(groupby(card["topic"] for card in anna.deck))) == len({card["topic"] for card in anna.deck})
     seen = work_until_idle(study, [anna, fleur], study.truth)
-    assert len(seen) == 55 and (Budget.of(study).rounds, Budget.of(study).outcome) == (3, "spent")
+    assert len(seen) == 55 and Budget.of(study).rounds >= 3 and Budget.of(study).outcome == "spent"
     assert qrels(study) == {
         (card["topic"], card["record"]): study.truth[card["topic"], card["record"]] for card in seen
     }
@@ -84,10 +84,36 @@ def test_second_judgments_count_against_the_budget_and_a_lower_one_withdraws_ope
     assert len(work_until_idle(study, desks, study.truth)) in (14, 15) and len(qrels(study)) < 14
 
 
-def test_an_absent_reader_holds_up_no_other_language(study, quadrel):
-    anna, _ = Desk(study, "anna"), Desk(study, "fleur", "fr")
-    quadrel("budget", "c", "--judgments", 60)
-    assert len(work_until_idle(study, [anna], study.truth)) > 30 and Budget.of(study).outcome == "spent"
+@pytest.mark.parametrize("german_every", [2, 6])
+def test_an_absent_reader_holds_up_no_other_language_and_keeps_their_part(quadrel, german_every):
+    runs, grades = simulated(1, topics=6, runs=4)
+    campaign, truth = (
+        campaign_with(runs, lambda number: number % german_every),
+        grades.set_index(["topic", "record"])["grade"],
+    )
+    anna, fleur = Desk(campaign, "anna"), Desk(campaign, "fleur", "fr")
+    quadrel("budget", "c", "--judgments", 100)
+    german = len(work_until_idle(campaign, [anna], truth))
+    assert 0.5 < german / (100 / german_every) < 1.6 and budgets.open_tasks(campaign)["fr"] <= 20
+    assert german + len(work_until_idle(campaign, [anna, fleur], truth)) == 100
+
+
+def test_no_round_follows_without_a_grade(study, quadrel):
+    Desk(study, "emma", "en")
+    assert "kept for" in quadrel("budget", "c", "--until-settled").err
+    assert work_until_idle(study, [], {}) == [] and budgets.committed(study) == 20
+
+
+def test_begun_pairs_are_finished_and_a_raised_budget_keeps_its_settings(study, quadrel):
+    quadrel("configure_campaign", "c", "--judgments-per-pair", 2)
+    anna = Desk(study, "anna", "de,fr").open()
+    begun = anna.give(grade=1)
+    quadrel("budget", "c", "--judgments", 2, "--measure", "nDCG@5", "--by", "run", "--until-settled")
+    assert Desk(study, "ben", "de,fr").open().records == [begun["record"]]
+    assert (
+        "80 judgments or until nDCG@5 is settled, to tell the runs apart"
+        in quadrel("budget", "c", "--judgments", 80).err
+    )
 
 
 def test_judging_stops_once_the_comparison_is_settled_and_goes_on_for_a_late_run(quadrel):
@@ -98,7 +124,7 @@ def test_judging_stops_once_the_comparison_is_settled_and_goes_on_for_a_late_run
     truth = {(topic, key): 2 * (key in ids(10)) for topic in ids(8, "T") for key in ids(30)}
     anna = Desk(campaign, "anna", "de,fr")
     quadrel("budget", "c", "--until-settled")
-    assert 40 <= len(work_until_idle(campaign, [anna], truth)) <= 60 and Budget.of(campaign).outcome == "settled"
+    assert 40 <= len(work_until_idle(campaign, [anna], truth)) < 160 / 2 and Budget.of(campaign).outcome == "settled"
     store_runs(campaign, [("", run("late", ids(30)[20:]))], "runs")
     build_pool(campaign)
     assert work_until_idle(campaign, [anna], truth)
@@ -137,6 +163,13 @@ def test_a_round_is_queued_once_and_only_when_it_is_due(study, quadrel):
     anna.finish()
     budgets.queue_due_rounds(), budgets.queue_due_rounds()
     assert Job.objects.count() == 1
+    Job.objects.update(state="failed")
+    budgets.queue_due_rounds()
+    assert "failed" in quadrel("budget", "c").err and Job.objects.count() == 1
+    quadrel("budget", "c", "--next-round")
+    anna.finish()
+    budgets.queue_due_rounds()
+    assert Job.objects.get().state == "queued"
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ def accounts(db):
 def test_guessing_stops_that_name_for_a_while_but_no_colleague_and_not_its_owners_browser():
     own, bens = Client(), Client()
     assert signs_in("anna", "secret of anna", own) and signs_in("ben", "secret of ben", bens)
+    assert signs_in("ben", "secret of ben", own)  # They share her computer.
     for number in range(ATTEMPTS):
         assert not signs_in(["anna", " Anna"][number % 2], "guess")
     assert "Too many attempts" in Client().post("/sign-in/", {"username": "anna", "password": "secret of anna"}).text

@@ -88,6 +88,13 @@ def test_a_lexicon_is_read_once_and_replaced_whole(lexicon, quadrel, write, monk
     ).err
 
 
+def test_a_refused_translation_replaces_no_lexicon(lexicon, quadrel, write):
+    quadrel("import_lexicon", "c", lexicon)
+    with pytest.raises(CommandError, match="No query can go"):
+        quadrel("translate", "c", "--lexicon", write("other/terms.csv", "it,pt\nansia,ansiedade"), "--name", "x")
+    assert Lexicon.objects.get().size == 6
+
+
 def interrupt():
     raise KeyboardInterrupt
 
@@ -108,6 +115,8 @@ def test_queries_that_have_runs_change_only_on_request_and_the_originals_never(l
         with pytest.raises(CommandError, match=message):
             quadrel(*better, name)
     assert "Harvest it again" in quadrel(*better, "lex", "--replace").err
+    with pytest.raises(CommandError, match="another mode"):
+        quadrel(*better, "lex", "--mode", "multilingual")
     with pytest.raises(CommandError, match="No French query can go"):
         quadrel(*better, "x", "--source", "fr")
     with pytest.raises(CommandError, match="these are translations"):

@@ -29,7 +29,7 @@ def test_the_rounds_follow_each_other_on_an_open_page(site, new_page):
         anna.keyboard.press(str(truth[card.get_attribute("data-topic"), key]))
         card.wait_for_element_state("hidden")
     expect(anna.get_by_text("30 done, 0 left")).to_be_visible()
-    assert (Judgment.objects.count(), Budget.of(campaign).rounds) == (30, 2)
+    assert Judgment.objects.count() == 30 and Budget.of(campaign).rounds >= 2
 
     lead.click("text=Continue")
     lead.click("text=See the estimates")

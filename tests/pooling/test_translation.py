@@ -116,6 +116,8 @@ LEXICON = lexicon_of(
             'Angst AND (Bindung OR "häusliche Gewalt") NOT Stillen',
             'anxiety AND (attachment OR "domestic violence") NOT (breast feeding)',
         ),
+        ('"Theorie des Geistes" Angst', '"Theorie des Geistes" anxiety'),
+        ("Angst NOT Stillen bei Piaget", "anxiety NOT (breast feeding) Piaget"),
         ("die AND Angst", "die AND anxiety"),
         ("Forschung", "R and D x"),
         ("Müll Mull", "waste gauze"),

@@ -20,5 +20,6 @@ class Command(CampaignCommand):
         from assessment.workflows.translating import map_keywords
 
         into = languages.resolve_all(given.into) if given.into else ()
-        lexicons, report = stack(campaign, given.lexicon)
-        self.say(*report, *map_keywords(campaign, lexicons, into))
+        with stack(campaign, given.lexicon) as (lexicons, report):
+            report += map_keywords(campaign, lexicons, into)
+        self.say(*report)

@@ -34,7 +34,9 @@ class Command(CampaignCommand):
 
         name, source = check_set_name(given.name), given.source and languages.resolve(given.source)
         order = languages.resolve_all(given.any_language) if given.any_language else ()
-        lexicons, report = stack(campaign, given.lexicon)
+        with stack(campaign, given.lexicon) as (lexicons, report):
+            report += translate_queries(
+                campaign, lexicons, name, source, given.mode, given.concepts, order, given.replace
+            )
         self.say(*report)
-        self.say(*translate_queries(campaign, lexicons, name, source, given.mode, given.concepts, order, given.replace))
         self.say("Next, read them (translations), or search with them (harvest --query-set).")
