@@ -47,7 +47,7 @@ def _choose(campaign: Campaign, budget: Budget, force: bool) -> list[str]:
     pool, before = campaign.pairs.pooled().count(), open_tasks(campaign)
     size = round_size(pool)
     # The first round's grades alone can make the model too sure.
-    if budget.until_settled and (~estimate.belief.open).sum() >= 2 * size and estimate.chances()["settled"].all():
+    if budget.until_settled and (~estimate.belief.open).sum() >= 2 * size and estimate.is_settled():
         if not any(tasks for code, tasks in before.items() if code in campaign.readers()):
             return _stop(campaign, budget, Outcome.SETTLED)
         _note(campaign, budget, {})

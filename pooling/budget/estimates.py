@@ -92,3 +92,13 @@ class Estimate:
             ahead, level = (gap > 0).mean(), (np.abs(gap) < NEGLIGIBLE).mean()
             rows.append((names[a], names[b], gap.mean(), 100 * ahead, bool(max(ahead, level) >= SURE)))
         return pd.DataFrame(rows, columns=["a", "b", "difference", "percent_sure", "settled"])
+
+    def is_settled(self) -> bool:
+        """The model can be sure of what it has never seen, so most topics and all conditions must have grades."""
+        standings, judged = self.standings, ~self.belief.open
+        rankings = standings.rankings
+        top = rankings.rank <= standings.measure.cutoff
+        condition = standings.condition[rankings.run[top]]
+        seen = np.bincount(condition, judged[rankings.pair[top]]) >= 0.1 * np.bincount(condition)
+        topics = np.mean([judged[pairs].any() for pairs in self.belief.features.by_topic])
+        return bool(topics >= 0.9 and seen.all() and self.chances()["settled"].all())

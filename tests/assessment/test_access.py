@@ -157,9 +157,9 @@ def test_the_lead_sees_every_page_but_no_solr_password_and_cannot_register_an_ad
     for path in addresses(study):
         if "/study/manage/" in path or "/api/" in path:
             response = study.lead.get(path, headers={"Authorization": f"Bearer {study.token}"})
-            assert response.status_code == (404 if path.endswith("/solr/") else 405 if "/upload/" in path else 200), (
-                path
-            )
+            assert response.status_code == (
+                404 if path.endswith("systems/solr/") else 405 if "/upload/" in path else 200
+            ), path
             seen += response.getvalue()
     assert all(f"SECRET{what}".encode() in seen for what in (" title", " note", "-ben", " system", " job", " token"))
     page = f"/campaigns/study/manage/systems/{study.numbers['systems']}/"

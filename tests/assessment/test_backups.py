@@ -93,6 +93,8 @@ def test_nothing_is_overwritten_and_a_bad_file_changes_nothing(saved, quadrel, w
     for command, message in [("restore", "overwrites nothing"), ("backup", "overwrites nothing")]:
         with pytest.raises(CommandError, match=message):
             quadrel(command, path)
+    with pytest.raises(CommandError, match="folder that exists"):
+        quadrel("backup", f"{tmp_path}/absent/")
     wipe()
     data = path.read_bytes()
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "newer.zip", "w") as newer:

@@ -133,7 +133,7 @@ def test_runs_go_to_a_folder_or_one_stream_and_read_back(quadrel, tmp_path, writ
         campaign_of({str(topic): ["k1"] for topic in range(101, 107)}, slug)
         quadrel("import_runs", slug, *files, "--language", "en")
         assert sorted(quadrel("export", "runs", slug).out.splitlines()) == sorted(stream.splitlines())
-    assert len(list((tmp_path / "runs").iterdir())) == 12
+    assert len(list((tmp_path / "runs").iterdir())) == 19
 
 
 def test_a_runs_name_cannot_lead_out_of_the_folder(judged, quadrel, tmp_path, write):

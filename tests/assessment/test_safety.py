@@ -162,7 +162,7 @@ def test_names_queries_and_notes_are_text_on_the_pages(campaign):
 
 def test_headers_cells_and_links_are_text_in_a_results_table():
     exhibit = Exhibit(pd.DataFrame({f"A{MARKUP}": [MARKUP], "B": [MARKUP]}), links={"B": [MARKUP]})
-    table = ElementTree.fromstring(pages.section(PART, exhibit)["table"])
+    table = ElementTree.fromstring(pages.section(PART, exhibit, "", drawn=False)["table"])
     assert list(table.itertext()) == [f"A{MARKUP}", "B", MARKUP, MARKUP]
     assert table.find(".//a").attrib == {"href": MARKUP}
 

@@ -1,3 +1,4 @@
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -14,12 +15,12 @@ class Command(QuadrelCommand):
     help = "Write all campaigns and accounts to one file, while people go on judging."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", nargs="?", type=Path, help="a new file, or a folder; default: this folder")
-        parser.add_argument("--output", type=Path, metavar="PATH", help="the same")
+        parser.add_argument("path", nargs="?", help="a new file, or a folder; default: this folder")
+        parser.add_argument("--output", metavar="PATH", help="the same")
 
     def run(self, given: Namespace) -> None:
-        path: Path = given.path or given.output or Path()
-        if path.is_dir():
+        path = Path(typed := given.path or given.output or ".")
+        if path.is_dir() or typed.endswith(("/", os.sep)):
             path /= f"quadrel-{timezone.now():%Y%m%d-%H%M%S}.zip"
         if path.exists():
             raise InputError("The file exists, and a backup overwrites nothing. Choose another name.", str(path))

@@ -37,9 +37,9 @@ def estimates(study: Study) -> Exhibit | None:
     measure, first = next(iter(tables.items()))
     belief = found[measure].belief
     reading = [
-        f"These are estimates, not results: {count(int(belief.open.sum()), 'pair')} of {len(belief.open):,} have no "
-        f"grade, and a statistical model fills them in. On {measure}, {first.index[0]} will probably end highest, at "
-        f"about {first['estimate'].iloc[0]:.2f}.",
+        f"These are estimates, not results: a grade is lacking for {belief.open.sum():,} of "
+        f"{count(len(belief.open), 'pair')}, and a statistical model fills them in. On {measure}, {first.index[0]} "
+        f"will probably end highest, at about {first['estimate'].iloc[0]:.2f}.",
         "Low and high are a 95% interval for the score on all pooled topics once the whole pool is judged. Least and "
         "most are hard bounds, which no further grade can pass. No estimate ever enters the qrels.",
     ]
@@ -56,7 +56,8 @@ def chances(study: Study) -> Exhibit | None:
     tables = {name: estimate.chances() for name, estimate in _estimates(study)[1].items()}
     measure, first = next(iter(tables.items()))
     reading = [
-        f"Estimated: on {measure}, {first['settled'].sum():,} of {count(len(first), 'comparison')} are settled.",
+        f"Estimated: on {measure}, the order is settled in {first['settled'].sum():,} of "
+        f"{count(len(first), 'comparison')}.",
         f"% sure is the chance that a ends ahead of b once the whole pool is judged. Settled means {SURE:.0%} sure of "
         f"that, or that the two end within {NEGLIGIBLE}. Whether a difference would hold on other topics is for the "
         "paired tests.",

@@ -52,7 +52,8 @@ def named(study: Study, report: str, name: str = "") -> Exhibit:
         raise InputError(f"There is no table {quote(name)}. There is {', '.join(known)}.")
     part = known[name or next(iter(known))]
     if not (exhibit := part.make(study)):
-        raise InputError(f"The table '{part.name}' does not apply to this campaign, or to these options.")
+        message = f"The table '{part.name}' does not apply to this campaign, or to these options."
+        raise InputError(" ".join([message, *caveats(study, report)[:1]]))
     return exhibit
 
 
