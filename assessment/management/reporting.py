@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from assessment.management.base import CampaignCommand, add_output_arguments, output_format
-from assessment.models import Campaign
+from assessment.models import Budget, Campaign
 from assessment.reports.results.choices import REPORTS, Choices, Report
 from pooling.scales import RULES
 
@@ -59,7 +59,12 @@ class ReportCommand(CampaignCommand):
         caveats = exhibits.caveats(study, report)
         # These two options shape the main table only, so they ask for it.
         one = given.table or choices.per_topic or (choices.by and report == "agreement") or form in ("csv", "json")
-        readable = [] if one else list(exhibits.for_reading(study, report))
+        # Estimates take longer than all the scores, and are what counts only under a budget.
+        slow = None if Budget.of(campaign) else False
+        readable = [] if one else list(exhibits.for_reading(study, report, slow))
+        if readable and slow is False:
+            later = [part.name for part in exhibits.parts(report) if part.slow_if and part.slow_if(study)]
+            caveats += [f"For where the scores will probably end, add --table {' or '.join(later)}."] * bool(later)
         if not readable:
             exhibit = exhibits.named(study, report, given.table)
             text = exhibits.rendered(study, report, exhibit, form)

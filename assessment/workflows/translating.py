@@ -10,9 +10,9 @@ from assessment.workflows.query_sets import check_set_name, store_queries
 from assessment.workflows.transactions import importing, writing
 from pooling import languages
 from pooling.errors import InputError, count, quote
-from pooling.translation import keywords
 from pooling.translation.categorization import Categorization
 from pooling.translation.interface import Translator
+from pooling.translation.keywords import KeywordMapper
 from pooling.translation.lexicons import Lexicon
 from pooling.translation.look_up import LookUp
 from pooling.translation.queries import PIVOT, translate
@@ -90,12 +90,13 @@ def map_keywords(campaign: Campaign, lexicons: Sequence[Lexicon], into: Sequence
         raise InputError(
             f"This needs records, and a lexicon into one of the languages. These translate: {in_words(sorted(known))}."
         )
+    mapper = KeywordMapper(targets, LookUp(lexicons))
     having = gained = terms = 0
     with importing(campaign, "map_keywords"):
         for some in chunks(ids):
             stored = list(Record.objects.filter(id__in=some))
             contents = [record.content for record in stored]
-            mapped = keywords.map_keywords(contents, targets, LookUp(lexicons))
+            mapped = mapper(contents)
             having += sum(bool(own.original_of("keywords")) for own in contents)
             gained, terms = (
                 gained + sum(map(bool, mapped)),

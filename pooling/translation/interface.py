@@ -20,3 +20,7 @@ class Translator(Protocol):
 
 def copy_of(text: str) -> Step:
     return Step(COPIED, text, text)
+
+
+def any_found(steps: Sequence[Step]) -> bool:
+    return any(step.action == LOOKED_UP for step in steps)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pooling.engines.queries import OPERATORS, Clauses, Text, parse
-from pooling.translation.interface import LOOKED_UP, Step, Translator, copy_of
+from pooling.translation.interface import LOOKED_UP, Step, Translator, any_found, copy_of
 from pooling.translation.lexicons import stems_of
 
 MODES = ("single", "multilingual", "pivot")
@@ -33,7 +33,7 @@ def translate(
     for target in [code for code in ([PIVOT] if mode == "pivot" else targets) if code != source]:
         steps = dict(zip(terms, translator([term.words for term in terms], source, target), strict=True))
         # A phrase without its stop words would no longer match even itself.
-        steps |= {term: [copy_of(term.words)] for term, own in steps.items() if term.is_phrase and not _found(own)}
+        steps |= {term: [copy_of(term.words)] for term, own in steps.items() if term.is_phrase and not any_found(own)}
         for topic, clauses in parsed.items():
             own = [(term.words, steps[term]) for term in _terms(clauses)]
             text, taken = _written(clauses, steps) or queries[topic], [step for _, some in own for step in some]
@@ -79,14 +79,10 @@ def _written(clauses: Clauses, steps: Mapping[Text, list[Step]]) -> str:
             return f'"{" ".join(parts)}"'
         # An operator binds one word, so what became several words needs holding together.
         parts = parts if " " in clause.words else [" ".join(parts)]
-        hold = has_operator and _found(steps[clause])
+        hold = has_operator and any_found(steps[clause])
         return " ".join(f"({part})" if hold and " " in part else part for part in parts)
 
     return " ".join(map(written, clauses))
-
-
-def _found(steps: Sequence[Step]) -> bool:
-    return any(step.action == LOOKED_UP for step in steps)
 
 
 def _as_words(step: Step) -> str:
@@ -109,7 +105,7 @@ def _total(coverages: Sequence[Sequence[int]]) -> list[int]:
 
 def _either(original: str, translations: Sequence[Translation]) -> Translation:
     """The original OR its translations. One in which nothing was found is only the original again."""
-    useful = [own for own in translations if _found(own.steps)]
+    useful = [own for own in translations if any_found(own.steps)]
     texts = {original.casefold(): original}
     for own in useful:
         texts.setdefault(own.text.casefold(), own.text)

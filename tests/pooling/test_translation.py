@@ -13,7 +13,7 @@ from pooling.formats.lexicons import read_lexicon
 from pooling.formats.options import Options
 from pooling.records import Record
 from pooling.translation.categorization import ONE_MISSING, WHOLE, Categorization, pattern_score
-from pooling.translation.keywords import map_keywords
+from pooling.translation.keywords import KeywordMapper
 from pooling.translation.lexicons import Entry, MemoryLexicon
 from pooling.translation.look_up import ORDER, LookUp
 from pooling.translation.quality import corpus_scores
@@ -234,7 +234,7 @@ def test_keywords_are_mapped_from_the_original_ones_only():
         {"de": "Titel"},
         keywords={"de": ["Angst", "Piaget", "Gewalt in Schulen", "angst"], "fr": ["Bindung"]},
     )
-    assert map_keywords([record, Record("none", "de")], ["de", "en"], LookUp([LEXICON])) == [
+    assert KeywordMapper(["de", "en"], LookUp([LEXICON]))([record, Record("none", "de")]) == [
         {"en": ["anxiety", "violence Schulen"]},
         {},
     ]
