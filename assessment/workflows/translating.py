@@ -66,11 +66,7 @@ def translate_queries(
         for topic, origin, language, text, steps, coverage in made
     ]
     terms, whole, tokens, translated = (sum(own.coverage[i] for own in made if own.coverage) for i in range(4))
-    directions = {(own.source, own.language) for own in made}
-    earlier = Query.of(campaign).filter(query_set=name, source__in={origin for origin, _ in directions})
-    if {origin == language for origin, language in earlier.values_list("source", "language")} - {
-        a == b for a, b in directions
-    }:
+    if Query.of(campaign).filter(query_set=name).exclude(method="").exclude(method__contains=f"; {mode}; ").exists():
         raise InputError(
             f"The set {quote(name)} was made in another mode, and one condition must not mix them. Choose another name."
         )
@@ -98,20 +94,14 @@ def map_keywords(campaign: Campaign, lexicons: Sequence[Lexicon], into: Sequence
             contents = [record.content for record in stored]
             mapped = mapper(contents)
             having += sum(bool(own.original_of("keywords")) for own in contents)
-            gained, terms = (
-                gained + sum(map(bool, mapped)),
-                terms + sum(len(own) for one in mapped for own in one.values()),
-            )
+            gained += sum(map(bool, mapped))
+            terms += sum(len(own) for one in mapped for own in one.values())
             texts = [json.dumps(own, ensure_ascii=False) if own else "" for own in mapped]
+            changed = [(text, own.id) for text, own in zip(texts, stored, strict=True) if text != own.mapped]
             with writing(campaign.id):
-                update(
-                    Record,
-                    "mapped",
-                    [(text, own.id) for text, own in zip(texts, stored, strict=True) if text != own.mapped],
-                )
+                update(Record, "mapped", changed)
     return [
         f"Of {count(having, 'record')} with keywords, {gained:,} gained {count(terms, 'mapped keyword')}, in "
         f"{', '.join(map(languages.name, targets))}.",
-        "An embedded index searches them with the parameter renditions=original,mapped. For Solr, export solr has "
-        "them.",
+        "An embedded index searches them with renditions=original,mapped. For Solr, use export solr.",
     ]

@@ -52,12 +52,9 @@ class LookUp:
         for chunk, group in groupby(pieces, lambda own: own.chunk if isinstance(own, _Word) else None):
             own = list(group)
             # A chunk in which nothing was found stays as it was typed: C++, 5-HT, well-being.
-            if chunk is not None and len(own) == sum(word.chunk == chunk for word in words):
-                own = [
-                    _Word(
-                        term.split(" ")[chunk], 0, 0, chunk, all(word.is_stop for word in words if word.chunk == chunk)
-                    )
-                ]
+            in_chunk = [word for word in words if word.chunk == chunk]
+            if chunk is not None and own == in_chunk:
+                own = [in_chunk[0]._replace(text=term.split(" ")[chunk], is_stop=all(w.is_stop for w in in_chunk))]
             steps += [
                 one if isinstance(one, Step) else Step(DROPPED, one.text) if one.is_stop else copy_of(one.text)
                 for one in own

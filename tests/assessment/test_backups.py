@@ -22,6 +22,7 @@ from tests.live import PASSWORD, Site, Visitor
 
 ROOT = Path(__file__).parents[2]
 KEPT = sorted((ROOT / "tests/backups").glob("*.zip"))
+assert KEPT
 
 
 def everything():

@@ -38,7 +38,7 @@ def campaign_in(folder, pairs, size):
 
 @pytest.fixture(scope="package")
 def rig(tmp_path_factory):
-    with campaign_in(tmp_path_factory.mktemp("faults"), 6000 + 3000 * ROUNDS, SIZE) as made:
+    with campaign_in(tmp_path_factory.mktemp("faults"), 6000 * max(2, ROUNDS), SIZE) as made:
         yield made
 
 

@@ -297,3 +297,25 @@ def test_an_administrator_registers_tries_and_harvests_in_the_browser(harvest, c
     admin.post("/campaigns/c/manage/pool/", {"depth": 20})
     worker.work()
     assert Pair.objects.exclude(language="").count() == 22
+
+
+def test_exported_records_with_mapped_keywords_go_into_solr_and_a_multilingual_query_finds_both_languages(
+    solr, harvest, quadrel, write
+):
+    quadrel("import_records", "c", write("r", "id,language,title,keywords\nd1,de,Nachts,Schlaf\nf1,fr,Le sommeil,\n"))
+    quadrel("map_keywords", "c", "--lexicon", write("terms", "de,fr\nSchlaf,sommeil\n"))
+    quadrel("translate", "c", "--lexicon", "terms", "--name", "both", "--source", "de", "--mode", "multilingual")
+    core = fill(f"{solr}/stemmed", json.loads(quadrel("export", "solr", "c").out))
+    quadrel(
+        "harvest",
+        "c",
+        "--system",
+        "s",
+        "--url",
+        core,
+        "--param",
+        "qf=title_fr mapped_keywords_fr",
+        "--query-set",
+        "both",
+    )
+    assert sorted(ResultList.objects.get(run__name="s.both.de-de", topic__key="T2").records.split()) == ["d1", "f1"]
