@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
+from django.db.migrations.exceptions import MigrationSchemaMissing
 
 from assessment.models import Campaign
 from assessment.workflows.campaigns import find_campaign
@@ -33,7 +35,7 @@ class QuadrelCommand(BaseCommand):
             self.run(argparse.Namespace(**options))
         except InputError as error:
             raise CommandError(error) from None
-        except OperationalError as error:
+        except (OperationalError, sqlite3.OperationalError, MigrationSchemaMissing) as error:
             raise CommandError(f"The database cannot be used: {error}") from None
         except BrokenPipeError:
             raise

@@ -46,6 +46,7 @@ def rig(tmp_path_factory):
 def judging(rig, request):
     """The crowd judges while the test runs; afterwards its ledger must match the database."""
     crowd = rig.crowd
+    rig.lead.connection.close()  # The server drops one that has been idle for two minutes.
     before, crowd.failures, crowd.longest_wait, rig.remark = len(crowd.confirmed), [], 0, ""
     with crowd:
         crowd.wait_for_everyone()
