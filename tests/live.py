@@ -28,7 +28,8 @@ class Site:
     def __init__(self, home, database_url="", command=QUADREL):
         self.home, self.command = Path(home), command
         self.environment = os.environ | {"QUADREL_HOME": str(home), "DATABASE_URL": database_url}
-        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        for name in ("PYTHONDONTWRITEBYTECODE", "DJANGO_ALLOW_ASYNC_UNSAFE"):  # The browser tests set the second.
+            self.environment.pop(name, None)
         self.process, self.port = None, 0
 
     def run(self, *arguments, check=True, **more):
