@@ -24,7 +24,7 @@ def set_budget(campaign: Campaign, judgments: int | None, until_settled: bool, m
     if (campaign.runs.count() if by == "run" else conditions) < 2 or not campaign.pairs.pooled().exists():
         raise InputError(f"A budget is spent on telling {by}s apart, so it needs two or more, and their pool.")
     target, *more = parse_measures(measure or f"P@{min(campaign.depth, 10)}")
-    if more or target.foreign or target.kind not in ("P", "nDCG", "nDCG_JK") or target.cutoff > campaign.depth:
+    if more or not target.is_estimable or target.cutoff > campaign.depth:
         raise InputError(f"The measure must be one P@k or nDCG@k, with k up to the pool's depth of {campaign.depth}.")
     given: dict[str, object] = {
         "judgments": judgments,

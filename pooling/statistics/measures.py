@@ -33,6 +33,11 @@ class Measure:
     rel: int = 1
     foreign: Any = None  # The ir_measures object, where that computes it.
 
+    @property
+    def is_estimable(self) -> bool:
+        """Whether budgets and the estimates among the results take it."""
+        return self.kind in ("P", "nDCG", "nDCG_JK") and not self.foreign
+
     def __call__(self, rankings: Rankings, grades: np.ndarray) -> np.ndarray:
         """Values by run and topic, NaN where the run was not asked. `grades` is NaN for an unjudged pair."""
         if not self.foreign:

@@ -10,7 +10,6 @@ from pooling.engines.queries import OPERATORS, Clauses, Text, parse
 from pooling.translation.interface import LOOKED_UP, Step, Translator, any_found, copy_of
 from pooling.translation.lexicons import stems_of
 
-MODES = ("single", "multilingual", "pivot")
 PIVOT = "en"
 
 

@@ -11,8 +11,6 @@ from pooling.budget.estimates import NEGLIGIBLE, SURE, Estimate
 from pooling.errors import count
 from pooling.statistics.measures import parse_measures
 
-KINDS = ("P", "nDCG", "nDCG_JK")
-
 
 def applies(study: Study) -> bool:
     own_qrels = study.choices.assessor or study.choices.by_publication
@@ -23,7 +21,7 @@ def _estimates(study: Study) -> tuple[str, dict[str, Estimate]]:
     def make() -> tuple[str, dict[str, Estimate]]:
         budget, forecast = Budget.of(study.campaign), Forecast(study)
         by = budget.by if budget else "condition"
-        measures = [own for own in study.measures if own.kind in KINDS and not own.foreign][:4]
+        measures = [own for own in study.measures if own.is_estimable][:4]
         return by, {own.name: forecast.estimate(own, by) for own in measures or parse_measures("P@10 nDCG@10")}
 
     return study.once("estimates", make)
