@@ -1,17 +1,15 @@
 """The web server."""
 
-import ctypes
 import errno
 import logging
-import platform
 import threading
 from typing import Any
 
 import waitress
 from django.conf import settings
-from django.urls import get_resolver
 
 from assessment import links, worker
+from assessment.reporter import Reporter
 from assessment.workflows.jobs import UPLOAD_LIMIT
 from pooling.errors import InputError
 
@@ -20,11 +18,15 @@ BODY_LIMIT = UPLOAD_LIMIT + 2**20
 
 def listen(host: str, port: int) -> Any:
     """A server that holds its port already, so that what is printed next is true. Its `run` serves."""
+    from assessment.lanes import Lanes, is_heavy  # Loads the views now, so that the first visitor does not wait.
     from assessment.wsgi import application
 
-    if platform.libc_ver()[0] == "glibc":
-        # One heap for all threads (M_ARENA_MAX). Else each keeps the memory of the largest report that it has made.
-        ctypes.CDLL(None).mallopt(-8, 1)
+    reporter = Reporter()
+
+    def either(environ: Any, start_response: Any) -> Any:
+        heavy = is_heavy(environ["REQUEST_METHOD"], environ["PATH_INFO"])
+        return (reporter if heavy else application)(environ, start_response)
+
     if not 0 <= port <= 65535:
         raise InputError(f"The port must be from 0 to 65535, not {port}.")
     everywhere = host in ("0.0.0.0", "::")
@@ -32,10 +34,10 @@ def listen(host: str, port: int) -> Any:
     settings.ALLOWED_HOSTS.append(address)
     try:
         server = waitress.create_server(
-            application,
+            either,
+            _dispatcher=Lanes(),
             host="127.0.0.1" if host == "localhost" else host,
             port=port,
-            threads=settings.SERVER_THREADS,
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=BODY_LIMIT,
@@ -48,7 +50,6 @@ def listen(host: str, port: int) -> Any:
         ) from None
     if everywhere and not settings.QUADREL_URL:
         logging.warning("Other machines are refused until QUADREL_URL gives the site's public address.")
-    get_resolver().url_patterns  # noqa: B018 - loads the views now, so that the first visitor does not wait
     links.remember(f"http://{address}:{getattr(server, 'effective_port', port)}")
     threading.Thread(target=worker.supervise, daemon=True).start()
     return server

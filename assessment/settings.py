@@ -12,7 +12,6 @@ from assessment import home
 
 QUADREL_HOME = home.location()
 QUADREL_URL = os.environ.get("QUADREL_URL", "").rstrip("/")
-SERVER_THREADS = 8  # Enough that leads who wait for a report leave some to the assessors.
 
 SECRET_KEY = os.environ.get("QUADREL_SECRET_KEY") or home.secret(QUADREL_HOME / "secret-key")
 DEBUG = False

@@ -19,6 +19,9 @@ from assessment.views.manage import (
     waiting,
 )
 
+# They read a whole campaign, so `quadrel serve` has another process make them.
+HEAVY_PAGES = {"overview", "export", "pool", "finish", "lists", "report", "api", *REPORTS}
+
 manage_patterns = [
     path("", overview.overview, name="overview"),
     path("export/<slug:name>/", overview.export, name="export"),

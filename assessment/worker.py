@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -13,6 +12,7 @@ from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
+from assessment import processes
 from assessment.models import Campaign, Job
 from assessment.workflows import budgets, jobs
 from assessment.workflows.transactions import alone, writing
@@ -23,13 +23,13 @@ log = logging.getLogger(__name__)
 
 def supervise() -> None:
     """Runs in a thread of the server."""
-    # The same code as this process runs, whatever the working folder holds.
-    start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}; from assessment.cli import main; main()"
     while True:
         try:
             budgets.queue_due_rounds()
             if jobs.unfinished_jobs().exists():
-                subprocess.run([sys.executable, "-c", start, "work"], stdin=subprocess.DEVNULL, check=False)
+                subprocess.run(
+                    [*processes.calling("assessment.cli", "main"), "work"], stdin=subprocess.DEVNULL, check=False
+                )
         except (Error, OSError) as error:
             log.warning("Background work has to wait: %s", " ".join(str(error).split()))
             connection.close()

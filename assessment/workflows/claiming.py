@@ -32,6 +32,18 @@ _LEASE = f"""
     UPDATE assessment_task SET state = {State.LEASED}, assessor_id = %s, turn = %s
     WHERE id = %s AND state = {State.OPEN}"""
 
+_BATCHES = "SELECT id, topic_id, language, slot, owner_id, remaining FROM assessment_batch WHERE campaign_id = %s"
+_TAKE = "UPDATE assessment_batch SET owner_id = %s WHERE id = %s AND owner_id IS NULL"
+
+
+class _Batch(NamedTuple):
+    id: int
+    topic: int
+    language: str
+    slot: int
+    owner: int | None
+    remaining: int
+
 
 class Colleague(NamedTuple):
     """What dealing needs to know of each assessor."""
@@ -75,14 +87,18 @@ def _move_on(assessor: Assessor, colleagues: Sequence[Colleague]) -> bool:
     """Choose the assessor's next batch. False if none has anything new for them."""
     others = [other for other in colleagues if other.id != assessor.id and other.seen_at]
     idle = [other.id for other in others if other.seen_at < time.time() - LEASE_SECONDS]
-    Task.objects.filter(assessor__in=idle, state=State.LEASED).release()
+    if idle:
+        Task.objects.filter(assessor__in=idle, state=State.LEASED).release()
 
-    batches = Batch.objects.filter(campaign=assessor.campaign_id)
-    places = {other.batch_id for other in others if other.id not in idle}
-    topics = dict(batches.filter(id__in=filter(None, [assessor.batch_id, *places])).values_list("id", "topic"))
-    here, busy = topics.get(assessor.batch_id or 0), {topics.get(place or 0) for place in places}
-    readable = batches.filter(remaining__gt=0, language__in=assessor.languages).exclude(topic__in=assessor.handed_back)
-    candidates: list[Any] = list(readable.values_list("id", "topic", "language", "slot", "owner", named=True))
+    batches = list(map(_Batch._make, sql.rows(_BATCHES, assessor.campaign_id)))
+    topics = {batch.id: batch.topic for batch in batches}
+    here = topics.get(assessor.batch_id or 0)
+    busy = {topics.get(other.batch_id or 0) for other in others if other.id not in idle}
+    candidates = [
+        batch
+        for batch in batches
+        if batch.remaining > 0 and batch.language in assessor.languages and batch.topic not in assessor.handed_back
+    ]
     # Sharing a batch comes last; before that, finishing the topic, then what was begun, then a quiet topic.
     candidates.sort(
         key=lambda batch: (
@@ -97,7 +113,7 @@ def _move_on(assessor: Assessor, colleagues: Sequence[Colleague]) -> bool:
     )
     for batch in candidates:
         if _fresh(assessor, batch.id, 1):
-            batches.filter(id=batch.id, owner=None).update(owner=assessor)
+            sql.change(_TAKE, assessor.id, batch.id)
             assessor.batch_id = batch.id
             return True
     return False

@@ -3,7 +3,8 @@
 import json
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from assessment.models import Assessor, Campaign, sql
 from assessment.workflows.claiming import HAND_SIZE, Colleague, deal, give_up_work
@@ -33,10 +34,9 @@ class Sitting(NamedTuple):
 
 def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int = HAND_SIZE) -> Sitting:
     with writing(assessor.campaign_id):
-        colleagues = [
-            Colleague(pk, json.loads(languages), json.loads(tally), json.loads(handed_back), batch_id, seen_at)
-            for pk, languages, tally, handed_back, batch_id, seen_at in sql.rows(_COLLEAGUES, assessor.campaign_id)
-        ]
+        rows = sql.rows(_COLLEAGUES, assessor.campaign_id)
+        # Answers change the assessor's own tally, so theirs must not be a shared one.
+        colleagues = [(_colleague if row[0] == assessor.id else _known_colleague)(row) for row in rows]
         # Another tab may have moved on since this request read its assessor.
         me = next(colleague for colleague in colleagues if colleague.id == assessor.id)
         _, _, assessor.tally, assessor.handed_back, assessor.batch_id, _ = me
@@ -71,9 +71,17 @@ def exchange(assessor: Assessor, answers: Sequence[Answer] = (), hand_size: int 
     )
 
 
+def _colleague(row: tuple[Any, ...]) -> Colleague:
+    pk, languages, tally, handed_back, batch_id, seen_at = row
+    return Colleague(pk, json.loads(languages), json.loads(tally), json.loads(handed_back), batch_id, seen_at)
+
+
+_known_colleague = lru_cache(maxsize=1024)(_colleague)  # From one exchange to the next, only one row changes.
+
+
 def _reader(colleague: Colleague, language: str, pairs: int) -> Reader:
     done = colleague.tally.get("done", {}).get(language, 0)
-    return Reader(done, most=max(done, pairs - colleague.tally.get("passed", {}).get(language, 0)))
+    return done, max(done, pairs - colleague.tally.get("passed", {}).get(language, 0))
 
 
 def hand_back(assessor: Assessor, topic_id: int, undo: bool = False) -> None:

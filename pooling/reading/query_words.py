@@ -11,11 +11,13 @@ _COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "fi"}
 _REMEMBERED_WORDS = 3000
 
 
-def _forms_of(word: str, language: str) -> set[str]:
+@lru_cache(maxsize=30_000)  # The common words of a language come up under every query.
+def _forms_of(word: str, language: str) -> tuple[str, ...]:
+    """The word without accents, and then its stems."""
     lower, folded = word.lower(), fold(word)
-    forms = {folded, stem(folded, language)}
+    forms = (folded, stem(folded, language))
     # Stemmers rely on accents, which people leave off; so fold both before and after.
-    return forms if folded == lower else {*forms, fold(stem(lower, language))}
+    return forms if folded == lower else (*forms, fold(stem(lower, language)))
 
 
 class QueryWords:
@@ -38,12 +40,12 @@ class QueryWords:
         if word.lower() in self._stop or len(word) > 100:
             return False
         forms = _forms_of(word, self._language)
-        if forms & self._forms:
+        if not self._forms.isdisjoint(forms):
             return True
         return self._language in _COMPOUNDING and self._in_compound(word, forms)
 
-    def _in_compound(self, word: str, forms: set[str]) -> bool:
-        folded = fold(word)
+    def _in_compound(self, word: str, forms: tuple[str, ...]) -> bool:
+        folded = forms[0]
         # German nouns are capitalised: "Sucht" is in "Spielsucht", but not in "untersucht".
         noun = word[0].isupper() or self._language != "de"
         if any(len(form) >= 4 and (form in folded if noun else folded.startswith(form)) for form in self._forms):

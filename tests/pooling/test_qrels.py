@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pooling.qrels import merge
-from pooling.shares import Reader, share_left
+from pooling.shares import share_left
 
 CANDIDATES = {
     "median": lambda own: {statistics.median_low(own), statistics.median_high(own)},
@@ -36,5 +36,4 @@ def test_the_earliest_slot_wins_among_the_grades_that_the_rule_allows(rule, pair
     ],
 )
 def test_shares_even_out_the_totals_as_far_as_each_reader_can(readers, remaining, left):
-    readers = [Reader(*reader) for reader in readers]
     assert [share_left(reader, readers, remaining) for reader in readers] == left

@@ -14,7 +14,6 @@ from assessment.reports.results.choices import REPORTS
 from assessment.reports.spending import spending
 from assessment.views.access import campaign_led
 from assessment.views.files import attachment
-from assessment.views.heavy import one_at_a_time
 
 DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "qrels": ("qrels", {}),
@@ -36,7 +35,6 @@ DOWNLOADS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 @login_required
-@one_at_a_time
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     # Imported here, so that a server which only assessors use never loads pandas.
     from assessment.reports import agreement
@@ -68,7 +66,6 @@ def export(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
     return download_response(campaign_led(request, slug), name)
 
 
-@one_at_a_time
 def download_response(campaign: Campaign, name: str) -> HttpResponseBase:
     from assessment.reports.downloads import Choices, download
 

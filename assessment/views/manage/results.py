@@ -16,7 +16,6 @@ from assessment.models import Campaign
 from assessment.reports.results.choices import REPORTS, WHOLE, Report
 from assessment.views.access import campaign_led
 from assessment.views.files import attachment
-from assessment.views.heavy import one_at_a_time
 from assessment.workflows.jobs import enqueue
 
 if TYPE_CHECKING:
@@ -44,7 +43,6 @@ def _context(request: HttpRequest, campaign: Campaign, form: ChoicesForm) -> dic
 
 
 @login_required
-@one_at_a_time
 def results(request: HttpRequest, slug: str, report: str) -> HttpResponseBase:
     from assessment.reports.results import exhibits, pages
 
@@ -85,7 +83,6 @@ def _file(study: "Study", report: str, name: str, extension: str) -> HttpRespons
 
 
 @login_required
-@one_at_a_time
 def lists(request: HttpRequest, slug: str) -> HttpResponse:
     from assessment.reports.results.side_by_side import side_by_side
 
@@ -107,7 +104,6 @@ def lists(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
-@one_at_a_time
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     from assessment.reports.results.methods import methods
 
