@@ -1,9 +1,10 @@
 """The `quadrel` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
-from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -21,8 +22,13 @@ COMMANDS = [
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
+        from importlib.metadata import version
+
         print(version("quadrel"))
         return
+    # Looking for cycles, among the modules and again on the way out, is up to a third of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # Exports are the same bytes everywhere.
     os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.settings"

@@ -23,9 +23,7 @@ class Run(models.Model):
 
     def load(self, depth: int | None = None) -> runs.Run:
         stored = self.lists.order_by("topic_id").values_list("topic__key", "records", "hits")
-        lists = {
-            topic: runs.ResultList(records.split(None, depth or -1)[:depth], hits) for topic, records, hits in stored
-        }
+        lists = runs.PackedLists({topic: (records, hits) for topic, records, hits in stored}, depth)
         return runs.Run(self.name, self.system, self.language, self.query_set, self.source, lists)
 
 

@@ -117,7 +117,8 @@ def find_pairs(keys: Sequence[Key]) -> dict[Key, int]:
     """The primary keys of those pairs that exist."""
     topics, records = {topic for topic, _ in keys}, {record for _, record in keys}
     pairs = Pair.objects.filter(topic__in=topics)
-    # With many topics, the database would try every topic with every record.
-    found = (pairs.filter(record__in=records) if len(topics) <= 3 else pairs).values_list("topic", "record", "id")
+    # With many topics, the database would try every topic with every record. With few pairs, naming them costs more.
+    narrow = len(topics) <= 3 and pairs[len(records) :].exists()
+    found = (pairs.filter(record__in=records) if narrow else pairs).values_list("topic", "record", "id")
     wanted = set(keys)
     return {(topic, record): pair_id for topic, record, pair_id in found if (topic, record) in wanted}

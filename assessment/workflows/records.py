@@ -15,6 +15,7 @@ from pooling import languages, records
 from pooling.errors import InputError, count, quote, some
 
 Placed = tuple[str, records.Record]  # With where it was read, for messages.
+_as_text = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class Spool:
@@ -33,7 +34,7 @@ class Spool:
         if (offset := self.offsets.get(record.id)) is None:
             self.offsets[record.id] = self.end
             language = record.shown_language
-            line = f"{record.id}\t{language}\t{json.dumps(place)}\t{json.dumps(data, ensure_ascii=False)}\n"
+            line = f"{record.id}\t{language}\t{json.dumps(place)}\t{_as_text(data)}\n"
             self.end += self.file.write(line.encode())
             self.languages[language] += 1
             if not (record.title or record.abstract):

@@ -76,7 +76,9 @@ def texts(value: Any) -> list[str]:
         return []
     if isinstance(value, int | float):
         return [str(value)]
-    if isinstance(value, list) and not any(isinstance(item, list) for item in value):
+    if isinstance(value, list) and list not in (kinds := set(map(type, value))):
+        if kinds == {str}:
+            return list(filter(None, map(clean_text, value)))
         return [text for item in value for text in texts(item)]
     raise InputError(f"Text is expected, not {quote(json.dumps(value))}.")
 

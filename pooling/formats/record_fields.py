@@ -68,7 +68,7 @@ def make_record(item: dict[str, Any], options: Options) -> Record:
     if "authors" in given:
         described["authors"] = [name for value in given["authors"] for name in _names(value)]
     record = Record("", "", further=described | further)
-    marks = _machine_marks(given.get("machine_translated", [{}])[0])
+    marks = _machine_marks(given["machine_translated"][0]) if "machine_translated" in given else {}
     _settle_language(record, given, pieces, marks, options)
     for name, by_language in pieces.items():
         if "" in by_language:
@@ -98,6 +98,14 @@ def _code(spelling: str) -> str:
     return spelling if spelling == languages.UNKNOWN else languages.resolve(spelling)
 
 
+@lru_cache(maxsize=256)
+def _stated_languages(*written: str) -> tuple[list[str], list[str]]:
+    """The names as the source has them, and the codes of those that are languages."""
+    stated = [part for text in written for part in re.split(r"\s*[;,/|]\s*", text)]
+    stated = [] if "/".join(stated).lower() in MISSING else stated
+    return stated, [code for code in map(languages.find, stated) if code and code not in ("mul", "mis", "zxx")]
+
+
 def _settle_language(
     record: Record,
     given: dict[str, list[Any]],
@@ -105,10 +113,8 @@ def _settle_language(
     marks: dict[str, list[str]],
     options: Options,
 ) -> None:
-    stated = [part for text in texts(given.get("language", [None])[0]) for part in re.split(r"\s*[;,/|]\s*", text)]
-    stated = [] if "/".join(stated).lower() in MISSING else stated
-    codes = [code for code in map(languages.find, stated) if code and code not in ("mul", "mis", "zxx")]
-    record.language_detected = yes("".join(texts(given.get("language_detected", [None])[0])))
+    stated, codes = _stated_languages(*texts(given.get("language", [None])[0]))
+    record.language_detected = "language_detected" in given and yes("".join(texts(given["language_detected"][0])))
     if len(set(codes)) == 1:
         record.language = codes[0]
         return

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.etree.ElementTree import Element
-
-import pandas as pd
 
 from pooling import languages
 from pooling.errors import InputError, quote
@@ -17,6 +15,9 @@ from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.tables import read_table, unknown_header
 from pooling.topics import PARTS, Topic
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TOPICS = Layout(
     {
@@ -173,7 +174,7 @@ def _hc4(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield topic | {"language": wordings[0].get("lang"), "narrative": "\n".join(map(str.strip, lines))}
 
 
-def topic_table(topics: Sequence[Topic], order: Sequence[str] = ()) -> pd.DataFrame:
+def topic_table(topics: Sequence[Topic], order: Sequence[str] = ()) -> "pd.DataFrame":
     """`id`, then `query_LANG` and `description_LANG` per language; `narrative_LANG` where there is one."""
     codes = [code for topic in topics for part in PARTS.values() for code in getattr(topic, part)]
     columns = {"id": [topic.id for topic in topics]}
@@ -184,4 +185,6 @@ def topic_table(topics: Sequence[Topic], order: Sequence[str] = ()) -> pd.DataFr
                 columns[f"{name}_{code}"] = cells
     if any(topic.source for topic in topics):
         columns["source_language"] = [topic.source for topic in topics]
+    import pandas as pd  # Reading topics does without it.
+
     return pd.DataFrame(columns, dtype=object)
