@@ -38,6 +38,7 @@ if _url := os.environ.get("DATABASE_URL"):
     _session = [f"tcp_{name}={value}" for name, value in _keepalive.items()]
     _session += ["synchronous_commit=on", "jit=off"]  # Compiling a report's query takes longer than running it.
     _defaults = {"connect_timeout": 10, "options": " ".join(f"-c {own}" for own in _session), **_keepalive}
+    _defaults["prepare_threshold"] = 2  # Django's own cursors never prepare; those of `models.sql` do.
     _database["OPTIONS"] = _defaults | _database.get("OPTIONS", {})
 else:
     _database = {

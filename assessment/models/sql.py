@@ -8,19 +8,28 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.backends.utils import CursorWrapper
 
 M = TypeVar("M", bound=models.Model)
 
 
+def _cursor() -> CursorWrapper:
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        # Django's cursor pastes the parameters in. This one sends them apart, so a statement is planned only once.
+        cursor.cursor = connection.Database.Cursor(connection.connection)  # type: ignore[attr-defined]
+    return cursor
+
+
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, parameters)
         return list(cursor.fetchall())
 
 
 def change(statement: str, *parameters: Any) -> int:
     """Returns the number of rows changed."""
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, parameters)
         return int(cursor.rowcount)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from assessment.models import Campaign, Task, Topic
 from pooling import languages, qrels
@@ -15,8 +16,10 @@ from pooling.errors import InputError, quote, some
 def frame(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
     """Columns by name and ORM path. Values come as the database gives them, which saves a call per cell."""
     cells: list[list[Any]] = [[] for _ in columns]
+    # Times come as text, which pandas reads far faster than the drivers do.
+    paths = (Cast(path, TextField()) if path.endswith("_at") else path for path in columns.values())
     with connection.cursor() as cursor:
-        cursor.execute(*rows.values_list(*columns.values()).query.sql_with_params())
+        cursor.execute(*rows.values_list(*paths).query.sql_with_params())
         while chunk := cursor.fetchmany(2000):
             # Most columns repeat a few values. One object for each, not one for each row, halves the memory.
             for column, values in zip(cells, zip(*chunk, strict=True), strict=True):

@@ -109,10 +109,15 @@ class _View:
 
     def __init__(self, measure: Measure, rankings: Rankings, grades: np.ndarray) -> None:
         self.measure, self.rankings, self.grades, self.k = measure, rankings, grades, measure.cutoff
-        counts = grades >= (0 if measure.kind == "Judged" else measure.rel)
-        kept = np.flatnonzero(counts[rankings.pair] & (rankings.rank <= self.k))
+        self.least = 0 if measure.kind == "Judged" else measure.rel
+        within = rankings.down_to(self.k)
+        kept = within[grades[rankings.pair[within]] >= self.least]
         self.cell, self.rank, self.pair = rankings.cell[kept], rankings.rank[kept], rankings.pair[kept]
-        self.relevant = np.bincount(rankings.topic_of_pair, counts, len(rankings.topics))
+
+    @property
+    def relevant(self) -> np.ndarray:
+        """By topic."""
+        return np.bincount(self.rankings.topic_of_pair, self.grades >= self.least, len(self.rankings.topics))
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
         """By run and topic: the sum of the placements' values, or their number."""
@@ -128,7 +133,7 @@ class _View:
         return ratio(self.total(self.rank <= depths[self.rankings.topic_of_pair[self.pair]]), depths)
 
     def ndcg(self) -> np.ndarray:
-        ideal = ideal_dcg(self.measure, self.rankings, np.nan_to_num(self.grades))
+        ideal = ideal_dcg(self.measure, self.rankings, np.fmax(self.grades, 0))
         return ratio(self.total(self.grades[self.pair] * discount(self.measure.kind, self.rank)), ideal)
 
 

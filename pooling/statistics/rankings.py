@@ -91,6 +91,13 @@ class Rankings:
         cells = np.array([run * len(column) + column[topic] for run, topic, _, _ in placed], int)
         self.cell = np.repeat(cells, [len(own[2]) for own in placed])
         self.rank, self.pair = (np.concatenate([np.zeros(0, int), *(own[part] for own in placed)]) for part in (2, 3))
+        self._within: dict[float, np.ndarray] = {}
+
+    def down_to(self, rank: float) -> np.ndarray:
+        """The placements' numbers. They are kept, since an estimate scores the same runs hundreds of times."""
+        if rank not in self._within:
+            self._within[rank] = np.flatnonzero(self.rank <= rank)
+        return self._within[rank]
 
     @property
     def run(self) -> np.ndarray:

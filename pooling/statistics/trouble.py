@@ -64,6 +64,7 @@ def out_of_line(comparison: Comparison) -> Iterator[OutOfLine]:
 
 def lopsided_topics(grades: pd.DataFrame, threshold: int) -> tuple[list[str], list[str]]:
     """Topics with hardly anything relevant, and those with nearly everything."""
-    by_pair = (grades["grade"] >= threshold).groupby([grades["topic"], grades["record"]]).mean().groupby("topic")
+    relevant = grades["grade"] >= threshold
+    by_pair = relevant.groupby([grades["topic"], grades["record"]], sort=False).mean().groupby("topic")
     share = by_pair.mean()[by_pair.size() >= ENOUGH]
     return list(share.index[share <= LOPSIDED]), list(share.index[share >= 1 - LOPSIDED])
