@@ -1,8 +1,10 @@
 """What holds for every request."""
 
 import logging
+import shutil
 from collections.abc import Callable
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
@@ -13,6 +15,7 @@ from assessment.models import sql
 View = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+ROOM_NEEDED = 2**20  # Bytes.
 log = logging.getLogger(__name__)
 
 
@@ -46,6 +49,9 @@ class Availability:
             sql.rows("SELECT 1 FROM assessment_campaign LIMIT 1")
         except (OperationalError, InterfaceError) as error:
             return self._unavailable(error)
+        # A full disk can still be read. PostgreSQL's cannot be seen from here.
+        if connection.vendor == "sqlite" and shutil.disk_usage(settings.QUADREL_HOME).free < ROOM_NEEDED:
+            return self._unavailable(OperationalError("the disk is full"))
         return HttpResponse("ok\n", "text/plain", headers={"Cache-Control": "no-store"})
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http.cookies import SimpleCookie
 from pathlib import Path
@@ -94,6 +94,14 @@ def wait_until(condition, seconds=10):
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
+
+
+def children(pid):
+    found = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(OSError):  # The thread has just ended.
+            found += map(int, (task / "children").read_text().split())
+    return found
 
 
 class Visitor:

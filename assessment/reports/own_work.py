@@ -1,9 +1,12 @@
 """An assessor's own past answers."""
 
+import time
 from collections import Counter
 from typing import NamedTuple
 
-from assessment.models import Assessor, Judgment, Topic
+from django.db.models import QuerySet
+
+from assessment.models import Assessor, Judgment, Task, Topic
 from assessment.reports.cards import headline
 from assessment.workflows import tickets
 
@@ -17,9 +20,17 @@ class Entry(NamedTuple):
     language: str
 
 
+def _open_to_view(assessor: Assessor) -> QuerySet[Judgment]:
+    """While a second sighting is due, the first grade is withheld: looking it up would fake the agreement."""
+    due = assessor.tasks.filter(purpose=Task.Purpose.REPEAT, state=Task.State.ASSIGNED, not_before__lte=time.time())
+    return assessor.judgments.filter(pair__language__gt="").exclude(
+        kind=Kind.GRADE, pair__in=due.values("pair"), task__purpose=Task.Purpose.REPEAT
+    )
+
+
 def last_words(assessor: Assessor, **filters: object) -> list[Judgment]:
     """Per pair, the answer that counts, newest first. A skip counts only where there is nothing else."""
-    answers = assessor.judgments.filter(pair__language__gt="", **filters).select_related("pair", "task")
+    answers = _open_to_view(assessor).filter(**filters).select_related("pair", "task")
     last: dict[tuple[int, str, str], Judgment] = {}
     for answer in answers.order_by("sequence", "id"):
         key = (answer.pair_id, answer.task.round, answer.task.rendition)
@@ -30,14 +41,14 @@ def last_words(assessor: Assessor, **filters: object) -> list[Judgment]:
 
 def previous(assessor: Assessor, before_pair: int | None = None) -> Judgment | None:
     """The latest answer; or the one before the assessor first met `before_pair`, which makes Back a straight line."""
-    answers = assessor.judgments.filter(pair__language__gt="").select_related("pair").order_by("-id")
+    answers = _open_to_view(assessor).select_related("pair").order_by("-id")
     if before_pair and (first := answers.filter(pair=before_pair).last()):
         answers = answers.filter(id__lt=first.id)
     return answers.first()
 
 
 def topics_met(assessor: Assessor) -> list[tuple[Topic, int]]:
-    pairs = assessor.judgments.filter(pair__language__gt="").values_list("pair__topic", "pair").distinct()
+    pairs = _open_to_view(assessor).values_list("pair__topic", "pair").distinct()
     met = Counter(topic for topic, _ in pairs)
     return [(topic, met[topic.id]) for topic in assessor.campaign.topics.all() if topic.id in met]
 

@@ -38,12 +38,13 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
         after = campaign.readers()
     # Pairs are judged twice only where two people read their language.
     what = f"add_assessor {name}"
-    crossed = any((before[code] > 1) != (after[code] > 1) for code in before | after)
+    crossed = [code for code in before | after if (before[code] > 1) != (after[code] > 1)]
     has_rounds = campaign.practice_size or campaign.common_size or campaign.repeat_size or Budget.of(campaign)
     personal = assessor.tasks.filter(state__in=Task.PERSONAL)
-    if crossed or has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists():
+    anew = has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists()
+    if anew or crossed:
         with importing(campaign, what):
-            plan(campaign)
+            plan(campaign, None if anew else campaign.pairs.filter(language__in=crossed))
     return assessor
 
 

@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from assessment.models import Assessor, Judgment, Task
+from assessment.models import Assessor, Judgment, Task, sql
 from assessment.workflows import campaigns
 from tests.cast import Desk, assert_counters_are_true, campaign_of, ids, qrels, record
 from tests.live import ScriptedAssessor
@@ -186,3 +186,10 @@ def test_assessors_at_once_never_get_the_same_task(site):
     assert len(graded) == len(set(graded)) == 120 == Judgment.objects.count()
     assert set(graded) == set(qrels(campaign))
     assert_counters_are_true(campaign)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans without statistics")
+def test_postgresql_knows_how_large_a_pool_is_as_soon_as_it_is_stored():
+    sql.change("ANALYZE assessment_pair")  # Now it believes the table to be empty.
+    campaign_of({"T1": ids(3000)})
+    assert sql.rows("SELECT reltuples FROM pg_class WHERE relname = 'assessment_pair'")[0][0] >= 2000

@@ -86,6 +86,24 @@ def test_the_repeat_set_is_seen_twice_a_day_apart_in_balanced_order_with_control
     assert_counters_are_true(campaign)
 
 
+def test_the_first_grade_cannot_be_looked_up_while_the_second_sighting_is_due():
+    anna = Desk(campaign_of({"T1": [translated("k1")]}, repeat_size=1), "anna", "de,en").open()
+    first = anna.give(grade=2)["ticket"].partition(".")[0]
+
+    def can_see_it():
+        listed = f"?task={first}" in anna.client.get(anna.path + "history/").content.decode()
+        assert listed == (anna.client.get(f"{anna.path}?task={first}").status_code == 200)
+        return listed
+
+    assert can_see_it()
+    a_day_passes()
+    assert not can_see_it() and f"?task={first}" not in anna.open().page
+    anna.give(skip=True)
+    assert not can_see_it()
+    anna.give(grade=0)
+    assert can_see_it()
+
+
 def test_a_skipped_task_of_a_round_returns_at_the_end_and_a_flagged_one_does_not():
     campaign = campaign_of({"T1": ids(3)}, practice_size=2)
     anna = Desk(campaign, "anna").open()

@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.live import children
+
 CACHE = Path(__file__).parents[2] / ".cache"
 
 
@@ -39,9 +41,5 @@ def measured(command, environment=None):
 
 def memory_mb(pid):
     """The peak of a running process and all below it."""
-    children = [
-        int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-    ]
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024 + sum(
-        map(memory_mb, children)
-    )
+    own = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+    return own + sum(map(memory_mb, children(pid)))

@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from tests.benchmarks.data import write_campaign
-from tests.crowd import Crowd
+from tests.crowd import SIZE, Crowd
 from tests.faults.conftest import ROUNDS, campaign_in
 from tests.live import Site, Visitor, wait_until
 from tests.solr.server import StandIn, fill
@@ -202,7 +202,7 @@ def small_disk():
 
 
 def test_the_disk_is_full(small_disk, request):
-    with campaign_in(small_disk, 6000, 8) as rig:
+    with campaign_in(small_disk, *((20_000, SIZE) if ROUNDS > 2 else (6000, 8))) as rig:
         site, crowd, ballast = rig.site, rig.crowd, small_disk / "ballast"
         crowd.pause = 0
         with crowd:
@@ -213,6 +213,9 @@ def test_the_disk_is_full(small_disk, request):
             try:
                 wait_until(lambda: len(crowd.failures) > 50, seconds=60)
                 refused = site.run("backup", small_disk / "backup.zip", check=False)
+                if not rig.postgres:
+                    with pytest.raises(HTTPException, match="503"):
+                        Visitor(site.port).request("/health/")
             finally:
                 ballast.unlink()
             if rig.postgres:  # It may have stopped, for lack of room for its log. An operator would start it.

@@ -1,5 +1,7 @@
 """Measures, against published values and against trec_eval."""
 
+import random
+
 import ir_measures
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pooling.errors import InputError
-from pooling.runs import ResultList, Run
+from pooling.runs import PackedLists, ResultList, Run
 from pooling.statistics.effectiveness import clir_ratios, evaluate, summary
 from pooling.statistics.measures import parse_measures
 
@@ -70,6 +72,19 @@ def test_standard_measures_equal_ir_measures(runs, qrels):
         )
     }
     assert found == pytest.approx(expected)
+
+
+def test_many_packed_runs_score_as_each_does_alone():
+    chance, topics, records = random.Random(1), [f"T{i}" for i in range(40)], [f"r{i}" for i in range(12)]
+    qrels = qrels_of(**{topic: {own: chance.randrange(3) for own in records[:8]} for topic in topics})
+    texts = [{topic: " ".join(chance.sample(records, 7)) for topic in chance.sample(topics, 35)} for _ in range(60)]
+    packed = [
+        Run(f"r{i}", f"r{i}", "en", lists=PackedLists({topic: (text, None) for topic, text in own.items()}))
+        for i, own in enumerate(texts)
+    ]
+    alone = pd.concat(evaluate([run_of(f"r{i}", **own)], qrels, ["AP"]) for i, own in enumerate(texts))
+    together, keys = evaluate(packed, qrels, ["AP"]), ["run", "measure", "topic"]
+    assert together.set_index(keys)["value"].to_dict() == alone.set_index(keys)["value"].to_dict()
 
 
 def test_a_dataframe_of_hits_is_ordered_as_a_file_is():

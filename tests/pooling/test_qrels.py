@@ -37,3 +37,13 @@ def test_the_earliest_slot_wins_among_the_grades_that_the_rule_allows(rule, pair
 )
 def test_shares_even_out_the_totals_as_far_as_each_reader_can(readers, remaining, left):
     assert [share_left(reader, readers, remaining) for reader in readers] == left
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=5), st.integers(0, 50))
+def test_shares_are_what_dealing_round_by_round_would_give(spans, remaining):
+    readers = [(done, done + room) for done, room in spans]
+    dealt = [0] * len(readers)
+    for total in range(20):
+        if sum(dealt) < remaining:
+            dealt = [own + (done <= total < most) for own, (done, most) in zip(dealt, readers, strict=True)]
+    assert [share_left(reader, readers, remaining) for reader in readers] == dealt
