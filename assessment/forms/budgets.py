@@ -18,7 +18,7 @@ class BudgetForm(forms.Form):
     until_settled = forms.BooleanField(label="Stop as soon as every comparison is settled", required=False)
 
     def __init__(self, data: Any, campaign: Campaign, budget: Budget | None) -> None:
-        initial: dict[str, Any] = {"measure": f"P@{min(campaign.depth, 10)}"}
+        initial: dict[str, Any] = {"measure": Budget.default_measure(campaign)}
         if budget:
             initial = {name: getattr(budget, name) for name in ("measure", "by", "until_settled")}
             initial["amount"] = budget.judgments

@@ -27,5 +27,9 @@ class Budget(models.Model):
         return " or ".join(limits + [f"until {self.measure} is settled"] * self.until_settled)
 
     @staticmethod
+    def default_measure(campaign: Campaign) -> str:
+        return f"P@{min(campaign.depth, 10)}"
+
+    @staticmethod
     def of(campaign: Campaign) -> "Budget | None":
         return Budget.objects.filter(campaign=campaign).first()

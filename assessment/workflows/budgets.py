@@ -23,7 +23,7 @@ def set_budget(campaign: Campaign, judgments: int | None, until_settled: bool, m
     by = by or ("condition" if conditions > 1 else "run")
     if (campaign.runs.count() if by == "run" else conditions) < 2 or not campaign.pairs.pooled().exists():
         raise InputError(f"A budget is spent on telling {by}s apart, so it needs two or more, and their pool.")
-    target, *more = parse_measures(measure or f"P@{min(campaign.depth, 10)}")
+    target, *more = parse_measures(measure or Budget.default_measure(campaign))
     if more or not target.is_estimable or target.cutoff > campaign.depth:
         raise InputError(f"The measure must be one P@k or nDCG@k, with k up to the pool's depth of {campaign.depth}.")
     given: dict[str, object] = {
@@ -73,10 +73,14 @@ def is_due(budget: Budget) -> bool:
     return not budget.outcome and (low or idle)
 
 
+def queue_round(campaign: Campaign, force: bool = False) -> Job:
+    return enqueue(campaign, "round", "Choice of the next pairs", force=force)
+
+
 def queue_due_rounds() -> None:
     """Called regularly by the server, so that a grade itself costs nothing more in budget mode."""
     for budget in Budget.objects.filter(outcome="", campaign__state=Campaign.State.OPEN).select_related("campaign"):
         last = budget.campaign.jobs.filter(kind="round").order_by("id").last()
         # After a failure the lead decides, lest it fail every few seconds.
         if (last is None or last.state == Job.State.DONE) and is_due(budget):
-            enqueue(budget.campaign, "round", "Choice of the next pairs")
+            queue_round(budget.campaign)

@@ -10,8 +10,7 @@ from assessment.forms.campaigns import as_form_error
 from assessment.models import Budget
 from assessment.reports.spending import spending
 from assessment.views.access import campaign_led
-from assessment.workflows.budgets import drop_budget, set_budget
-from assessment.workflows.jobs import enqueue
+from assessment.workflows.budgets import drop_budget, queue_round, set_budget
 from pooling.pools import PAIRS_PER_HOUR
 
 
@@ -28,7 +27,7 @@ def budget(request: HttpRequest, slug: str) -> HttpResponse:
         with as_form_error(form):
             set_budget(campaign, **form.settings())
     if form.is_valid() or (action == "round" and stored):
-        return redirect("job", slug, enqueue(campaign, "round", "Choice of the next pairs", force=True).id)
+        return redirect("job", slug, queue_round(campaign, force=True).id)
     pairs = campaign.pairs.pooled().count()
     context = {"campaign": campaign, "form": form, "spending": spending(campaign), "pairs": pairs}
     return render(request, "manage/budget.html", context | {"hours": pairs / PAIRS_PER_HOUR})
