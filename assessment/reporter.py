@@ -7,13 +7,13 @@ import io
 import logging
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from importlib import import_module
+from queue import SimpleQueue
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
 
@@ -42,7 +42,7 @@ class Reporter:
                 self._timer.cancel()
             try:
                 start_response(*self._ask({name: own for name, own in environ.items() if isinstance(own, str)}, body))
-            except (OSError, EOFError, pickle.UnpicklingError) as error:
+            except Exception as error:  # Whatever it was, the rest of this reply must not reach the next person.
                 log.error("%r could not be made: %r", environ["PATH_INFO"], error)
                 self._stop()
                 with suppress(OSError):
@@ -72,7 +72,8 @@ class Reporter:
     def _start(self) -> "subprocess.Popen[bytes]":
         self._stop()
         command = processes.calling(__name__, "answer_the_server")
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # In a group of its own, so that Ctrl+C reaches only the server.
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0)
         return self._process
 
     def _stop(self) -> None:
@@ -87,23 +88,37 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def answer_the_server() -> None:
-    """The other process. It ends when the server does, which closes the pipes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
-    from assessment.wsgi import application
-
-    for module in ("urls", "reports.dashboard", "reports.results.exhibits"):
-        import_module(f"assessment.{module}")
-    if hasattr(os, "nice"):
-        os.nice(10)  # Where cores are few, assessors come first.
-    head: list[Any] = []
-    with suppress(EOFError, BrokenPipeError):
+def _read_requests(requests: "SimpleQueue[Any]") -> None:
+    try:
         while True:
-            request, settings.ALLOWED_HOSTS = pickle.load(sys.stdin.buffer)
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)  # The server has ended, so nobody waits for the report that may be under way.
+
+
+def answer_the_server() -> None:
+    """The other process."""
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_read_requests, args=[requests], daemon=True).start()
+    head: list[Any] = []
+    try:
+        from assessment.wsgi import application
+
+        for module in ("urls", "reports.dashboard", "reports.results.exhibits"):
+            import_module(f"assessment.{module}")
+        if hasattr(os, "nice"):
+            os.nice(10)  # Where cores are few, assessors come first.
+        while True:
+            request, settings.ALLOWED_HOSTS = requests.get()
             response = application(request | {"wsgi.input": io.BytesIO()}, lambda *both: head.append(both))
             with closing(response):
                 for chunk in response:
                     _send(replies, chunk)
             _send(replies, head.pop())
-    os._exit(0)  # Python would try to flush the broken pipe, and complain.
+    except BrokenPipeError:
+        pass
+    except Exception:
+        log.exception("The reporter failed")
+    finally:
+        os._exit(1)  # An orderly exit would wait for the thread that reads.

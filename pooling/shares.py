@@ -13,7 +13,7 @@ def share_left(reader: Reader, readers: Sequence[Reader], remaining: int) -> int
     for mark, change in sorted([(done, 1) for done, _ in readers] + [(most, -1) for _, most in readers]):
         work = (mark - level) * taking_part
         if work >= remaining:
-            level += remaining and -(-remaining // taking_part)
+            level += -(-remaining // taking_part) if remaining > 0 else 0
             break
         level, taking_part, remaining = mark, taking_part + change, remaining - work
     done, most = reader

@@ -23,9 +23,9 @@ class Entry(NamedTuple):
 def _open_to_view(assessor: Assessor) -> QuerySet[Judgment]:
     """While a second sighting is due, the first grade is withheld: looking it up would fake the agreement."""
     due = assessor.tasks.filter(purpose=Task.Purpose.REPEAT, state=Task.State.ASSIGNED, not_before__lte=time.time())
-    return assessor.judgments.filter(pair__language__gt="").exclude(
-        kind=Kind.GRADE, pair__in=due.values("pair"), task__purpose=Task.Purpose.REPEAT
-    )
+    first = assessor.tasks.filter(pair__in=due.values("pair"), purpose=Task.Purpose.REPEAT)
+    withheld = first.exclude(state=Task.State.ASSIGNED)
+    return assessor.judgments.filter(pair__language__gt="").exclude(task__in=withheld)
 
 
 def last_words(assessor: Assessor, **filters: object) -> list[Judgment]:

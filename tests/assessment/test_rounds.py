@@ -88,6 +88,7 @@ def test_the_repeat_set_is_seen_twice_a_day_apart_in_balanced_order_with_control
 
 def test_the_first_grade_cannot_be_looked_up_while_the_second_sighting_is_due():
     anna = Desk(campaign_of({"T1": [translated("k1")]}, repeat_size=1), "anna", "de,en").open()
+    anna.give(skip=True)
     first = anna.give(grade=2)["ticket"].partition(".")[0]
 
     def can_see_it():

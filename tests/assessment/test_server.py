@@ -5,6 +5,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from pathlib import Path
+from unittest.mock import Mock
 from wsgiref.util import FileWrapper, setup_testing_defaults
 
 import pytest
@@ -80,26 +81,39 @@ def test_no_process_outlives_the_server(site):
     wait_until(lambda: not is_running(maker))
 
 
-def test_an_idle_process_gives_way_to_a_fresh_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(reporter, "RENEW_AFTER", 0.2)
+@pytest.fixture
+def ask(tmp_path, monkeypatch):
+    """A reporter in this process. Gives a path's status and text."""
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "assessment.settings")
     monkeypatch.setenv("QUADREL_HOME", str(tmp_path))
-    before, application, said = set(children(os.getpid())), reporter.Reporter(), []
+    application = reporter.Reporter()
 
-    def ask():
-        environ = {"PATH_INFO": "/sign-in/", "wsgi.file_wrapper": FileWrapper}
+    def answer(path):
+        environ, said = {"PATH_INFO": path, "wsgi.file_wrapper": FileWrapper}, []
         setup_testing_defaults(environ)
-        body = application(environ, lambda status, headers: said.append(status))
-        assert b"</html>" in b"".join(body)
-        body.close()
+        body = application(environ, lambda status, headers: said.append(status[:3]))
+        text = b"".join(body).decode()
+        getattr(body, "close", list)()
+        return said[0], text
 
-    try:
-        ask()
-        (used,) = set(children(os.getpid())) - before
-        wait_until(lambda: set(children(os.getpid())) - before - {used})
-        assert not is_running(used)
-        monkeypatch.setattr(reporter, "RENEW_AFTER", 3600)
-        ask()
-    finally:
-        application._stop()
-    assert said == ["200 OK"] * 2
+    yield answer
+    application._timer.cancel()
+    application._stop()
+
+
+def test_an_idle_process_gives_way_to_a_fresh_one(ask, monkeypatch):
+    before = set(children(os.getpid()))
+    monkeypatch.setattr(reporter, "RENEW_AFTER", 0.5)
+    ask("/sign-in/")
+    (used,) = set(children(os.getpid())) - before
+    wait_until(lambda: set(children(os.getpid())) - before - {used})
+    assert not is_running(used)
+    status, text = ask("/sign-in/")
+    assert status == "200" and "</html>" in text
+
+
+def test_a_reply_that_breaks_off_never_reaches_the_next_person(ask, monkeypatch):
+    with monkeypatch.context() as short_of_memory:
+        short_of_memory.setattr(reporter.SpooledTemporaryFile, "write", Mock(side_effect=MemoryError))
+        assert ask("/sign-in/")[0] == "503"
+    assert ask("/nowhere/")[0] == "404"

@@ -37,13 +37,13 @@ addEventListener("keydown", () => { sessionStorage.pressed = now(); sessionStora
 """
 
 
-def cycle_ms(assessor):
+def cycle_ms(assessor, cycles=CYCLES):
     times, graded = [], set()
-    for number in range(WARM_UP + CYCLES):
+    for number in range(WARM_UP + cycles):
         start = time.perf_counter()
         graded.add(assessor.grade(number % 3))
         times.append(1000 * (time.perf_counter() - start))
-    assert len(graded) == WARM_UP + CYCLES
+    assert len(graded) == WARM_UP + cycles
     return median(times[WARM_UP:])
 
 

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -26,6 +27,14 @@ def _page_ms(visitor, path):
         if times[-1] > 5000:
             return times[-1]
     return min(times[1:])
+
+
+def _cycle_beside_a_report_ms(assessor, lead):
+    with ThreadPoolExecutor(1) as threads:
+        judging = threads.submit(cycle_ms, assessor, 60)
+        while not judging.done():
+            lead.request("/campaigns/c/manage/results/robustness/")
+    return judging.result()
 
 
 def _measure(folder, depth, site, empty):
@@ -58,10 +67,16 @@ def _measure(folder, depth, site, empty):
     lead.post("/campaigns/c/manage/systems/embedded/", {"action": "save", "name": "bm25"})
     for path in ("judge", "judge/history"):
         figures[f"Page {path} (ms)"] = _page_ms(assessor, f"/campaigns/c/{path}/")
+    start = time.perf_counter()
+    lead.request("/campaigns/c/manage/")
+    figures["Page overview, first after the start (ms)"] = 1000 * (time.perf_counter() - start)
+    figures["Server's peak memory, with the overview open (MB)"] = memory_mb(site.process.pid)
     for path in ["", *PAGES.split(), *(f"results/{name}" for name in RESULTS.split())]:
         figures[f"Page {path or 'overview'} (ms)"] = _page_ms(lead, f"/campaigns/c/manage/{path}/".replace("//", "/"))
     figures["Its estimates, which follow (ms)"] = _page_ms(lead, "/campaigns/c/manage/results/effectiveness/?slow=1")
     figures["Server's peak memory, after those pages (MB)"] = memory_mb(site.process.pid)
+    assessor.connection.close()  # The server drops one that has been idle for two minutes.
+    figures["Save a grade while a lead loads results (ms)"] = _cycle_beside_a_report_ms(assessor, lead)
     site.kill()
     for name in [
         *(f"export {what}" for what in EXPORTS.split()),
