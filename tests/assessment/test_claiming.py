@@ -8,7 +8,6 @@ from itertools import groupby
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from assessment.models import Assessor, Judgment, Task, sql
 from assessment.workflows import campaigns
@@ -134,10 +133,11 @@ def test_a_grade_costs_the_same_few_statements_in_any_pool(size):
     anna = Desk(campaign_of({"T1": ids(size)}), "anna").open()
     form = {"badge": anna.badge, "answers": json.dumps([anna.answer(grade=1)])}
     form["have"] = " ".join(card["ticket"] for card in anna.deck[1:])
-    with CaptureQueriesContext(connection) as queries:
+    statements = []
+    with connection.execute_wrapper(lambda run, text, *rest: statements.append(text) or run(text, *rest)):
         response = anna.client.post(anna.path, form, headers={"HX-Request": "true"})
     assert response.content.count(b"<article") == 1
-    assert len([query for query in queries if "SAVEPOINT" not in query["sql"] and "advisory" not in query["sql"]]) == 16
+    assert len([text for text in statements if "SAVEPOINT" not in text and "advisory" not in text]) == 16
 
 
 @pytest.mark.parametrize("seed", range(6))

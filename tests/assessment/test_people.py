@@ -121,5 +121,5 @@ def test_pages_forbid_inline_script_and_caching():
 
 
 def test_a_links_token_stays_out_of_the_log():
-    entry = logging.makeLogRecord({"msg": "Forbidden: %s", "args": ("/join/a-b_C9/",)})
+    entry = logging.makeLogRecord({"name": "django.request", "msg": "Forbidden: %s", "args": ("/join/a-b_C9/",)})
     assert WithoutSecrets().format(entry) == "Forbidden: /join/.../"
