@@ -37,6 +37,7 @@ if _url := os.environ.get("DATABASE_URL"):
     _keepalive = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
     _session = [f"tcp_{name}={value}" for name, value in _keepalive.items()]
     _session += ["synchronous_commit=on", "jit=off"]  # Compiling a report's query takes longer than running it.
+    _session.append("random_page_cost=1.1")  # With a spinning disk's 4, each chunk of an import reads whole tables.
     _defaults = {"connect_timeout": 10, "options": " ".join(f"-c {own}" for own in _session), **_keepalive}
     _defaults["prepare_threshold"] = 2  # Django's own cursors never prepare; those of `models.sql` do.
     _database["OPTIONS"] = _defaults | _database.get("OPTIONS", {})
