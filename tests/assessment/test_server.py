@@ -9,10 +9,12 @@ from unittest.mock import Mock
 from wsgiref.util import FileWrapper, setup_testing_defaults
 
 import pytest
+from django.contrib.auth.models import User
 from django.urls import get_resolver
 
 from assessment import reporter
 from assessment.urls import HEAVY_PAGES
+from assessment.workflows.releases import issue_token
 from tests.cast import campaign_of, ids, record
 from tests.live import ScriptedAssessor, Visitor, children, wait_until
 
@@ -34,13 +36,17 @@ def test_every_heavy_page_exists():
 
 def test_reports_are_made_elsewhere_and_arrive_whole(site):
     long = {"de": "Ein Satz über Prüfungen. " * 4000}
-    campaign_of({"T1": [record(key, abstract=long) for key in ids(100)]})
+    campaign = campaign_of({"T1": [record(key, abstract=long) for key in ids(100)]})
     lead = site.administrator()
     for page in ("", "pool/", "finish/", "results/agreement/", "results/lists/", "results/report/"):
         assert "</html>" in lead.request(MANAGE + page).text
     download = lead.request(MANAGE + "export/records/", headers={"Accept-Encoding": "identity"})
     assert len(download.text) > 10**7 and download.text == site.run("export", "records", "study").stdout
     assert "study-records.jsonl" in download.getheader("Content-Disposition")
+    token = {"Authorization": f"Bearer {issue_token(campaign, User.objects.get(), 'script')}"}
+    assert (
+        Visitor(site.port).request("/api/study/pool", headers=token).text == site.run("export", "pool", "study").stdout
+    )
     assert "pandas" not in Path(f"/proc/{site.process.pid}/maps").read_text()
 
     assert Visitor(site.port).request(MANAGE).getheader("Location").startswith("/sign-in/")
