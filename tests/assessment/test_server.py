@@ -109,7 +109,7 @@ def ask(tmp_path, monkeypatch):
 
 def test_an_idle_process_gives_way_to_a_fresh_one(ask, monkeypatch):
     before = set(children(os.getpid()))
-    monkeypatch.setattr(reporter, "RENEW_AFTER", 0.5)
+    monkeypatch.setattr(reporter, "RENEW_AFTER", 2)
     ask("/sign-in/")
     (used,) = set(children(os.getpid())) - before
     wait_until(lambda: set(children(os.getpid())) - before - {used})
@@ -123,3 +123,15 @@ def test_a_reply_that_breaks_off_never_reaches_the_next_person(ask, monkeypatch)
         short_of_memory.setattr(reporter.SpooledTemporaryFile, "write", Mock(side_effect=MemoryError))
         assert ask("/sign-in/")[0] == "503"
     assert ask("/nowhere/")[0] == "404"
+
+
+@pytest.mark.skipif(signal.getsignal(signal.SIGINT) == signal.SIG_IGN, reason="a background job ignores Ctrl+C")
+def test_ctrl_c_ends_the_server_quietly_even_while_its_reporter_starts(site):
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(Visitor(site.port).request, MANAGE)
+        wait_until(lambda: children(site.process.pid))
+        (maker,) = children(site.process.pid)
+        os.killpg(site.process.pid, signal.SIGINT)
+        site.process.wait(30)
+    wait_until(lambda: not is_running(maker))
+    assert "KeyboardInterrupt" not in site.log
