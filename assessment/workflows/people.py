@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from assessment.models import Assessor, Budget, Campaign, Invitation, Task
 from assessment.workflows.claiming import give_up_work
 from assessment.workflows.planning import plan
+from assessment.workflows.tallies import count_tallies
 from assessment.workflows.transactions import importing, writing
 from pooling.errors import InputError, quote
 from pooling.formats.values import check_name
@@ -41,10 +42,13 @@ def add_assessor(campaign: Campaign, name: str, languages: Sequence[str]) -> Ass
     crossed = [code for code in before | after if (before[code] > 1) != (after[code] > 1)]
     has_rounds = campaign.practice_size or campaign.common_size or campaign.repeat_size or Budget.of(campaign)
     personal = assessor.tasks.filter(state__in=Task.PERSONAL)
-    anew = has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists()
-    if anew or crossed:
+    if has_rounds or personal.exists() or campaign.unfinished_imports.filter(what=what).exists():
         with importing(campaign, what):
-            plan(campaign, None if anew else campaign.pairs.filter(language__in=crossed))
+            plan(campaign)
+    elif crossed:
+        with importing(campaign, what):
+            plan(campaign, campaign.pairs.filter(language__in=crossed))
+            count_tallies(campaign)
     return assessor
 
 

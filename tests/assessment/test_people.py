@@ -123,3 +123,10 @@ def test_pages_forbid_inline_script_and_caching():
 def test_a_links_token_stays_out_of_the_log():
     entry = logging.makeLogRecord({"name": "django.request", "msg": "Forbidden: %s", "args": ("/join/a-b_C9/",)})
     assert WithoutSecrets().format(entry) == "Forbidden: /join/.../"
+
+
+def test_a_second_reader_starts_with_their_imported_grades_counted(quadrel, write):
+    campaign = campaign_of({"T1": ["k1", "k2", "k3", "k4", "k5"]})
+    quadrel("import_judgments", "study", write("ben.qrels", "T1 0 k1 1\nT1 0 k2 0\n"))
+    people.add_assessor(campaign, "anna", ["de"])
+    assert Desk(campaign, "ben").open().progress == (2, 2)
