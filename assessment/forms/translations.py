@@ -8,6 +8,7 @@ from assessment.forms.people import LanguagesField
 from assessment.models import Campaign, Lexicon
 from pooling import languages
 from pooling.formats.values import NAME_LIMIT
+from pooling.translation.interface import ORDER
 
 
 class StackForm(forms.Form):
@@ -59,7 +60,5 @@ class TranslateForm(StackForm):
         self.fields["source"] = forms.ChoiceField(label="From", choices=choices, required=False)
 
     def options(self) -> dict[str, Any]:
-        from pooling.translation.look_up import ORDER
-
         given = super().options()
         return {"order": ORDER if given.pop("any_language") else ()} | given

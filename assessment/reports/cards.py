@@ -134,9 +134,8 @@ def as_text(value: Any) -> str:
 def headline(record: records.Record) -> tuple[str, str]:
     """The title in a list, else the start of the abstract, with its language."""
     for name in ("title", "abstract"):
-        if texts := record.by_people(name):
-            code = record.shown_language if record.shown_language in texts else next(iter(texts))
-            text = one_line(texts[code])
+        if code := record.original_of(name):
+            text = one_line(getattr(record, name)[code])
             return (text if len(text) < 250 else text[:240] + "…"), code
     return record.id, ""
 

@@ -15,7 +15,7 @@ from pooling.translation.interface import Translator
 from pooling.translation.keywords import KeywordMapper
 from pooling.translation.lexicons import Lexicon
 from pooling.translation.look_up import LookUp
-from pooling.translation.queries import PIVOT, translate
+from pooling.translation.queries import PIVOT, total_coverage, translate
 
 CONCEPTS_LIMIT = 50
 
@@ -65,7 +65,7 @@ def translate_queries(
         )
         for topic, origin, language, text, steps, coverage in made
     ]
-    terms, whole, tokens, translated = (sum(own.coverage[i] for own in made if own.coverage) for i in range(4))
+    terms, whole, tokens, translated = total_coverage(own.coverage for own in made)
     if Query.of(campaign).filter(query_set=name).exclude(method="").exclude(method__contains=f"; {mode}; ").exists():
         raise InputError(
             f"The set {quote(name)} was made in another mode, and one condition must not mix them. Choose another name."

@@ -16,7 +16,7 @@ from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.runs import pairs_in
 from pooling.formats.tables import Table, read_table, unknown_header
-from pooling.formats.values import clean_text, number, whole_number, yes
+from pooling.formats.values import clean_line, clean_text, number, whole_number, yes
 from pooling.scales import Level, make_scale
 
 JUDGMENTS = Layout(
@@ -129,7 +129,7 @@ class _Grades:
 
 
 def _name(text: str) -> str:
-    if not (name := " ".join(clean_text(text).split())):
+    if not (name := clean_line(text)):
         raise InputError("The assessor is missing. Fill it in, or name one for the whole file with --assessor.")
     return name
 

@@ -11,7 +11,7 @@ from pooling.formats.columns import Layout
 from pooling.formats.files import InputFile, open_input
 from pooling.formats.options import DEFAULTS, Options
 from pooling.formats.tables import read_table
-from pooling.formats.values import clean_text
+from pooling.formats.values import clean_line
 from pooling.translation.lexicons import Entry
 
 TERMS = Layout(
@@ -57,13 +57,9 @@ def is_table(file: InputFile) -> bool:
     return file.is_workbook or not (_is_quad(file) or markup.is_markup(file) or _RDF.search(file.head))
 
 
-def _one_line(text: str) -> str:
-    return " ".join(clean_text(text).split())
-
-
 def _entries(labels: Iterable[Label]) -> Iterator[Entry]:
     """Every term of a concept is a key, and leads to the other languages' preferred terms only."""
-    own = [(code, term, is_preferred) for code, text, is_preferred in labels if (term := _one_line(text))]
+    own = [(code, term, is_preferred) for code, text, is_preferred in labels if (term := clean_line(text))]
     preferred: dict[str, str] = {}
     for code, term, is_preferred in own:
         if is_preferred:
@@ -80,7 +76,7 @@ def _quad_lines(file: InputFile, options: Options) -> list[Entry]:
     shapes: dict[tuple[str, ...], tuple[str, ...]] = {}
     for number, line in enumerate(file.text.split("\n"), 1):
         try:
-            key, *fields = _one_line(line).split("|||")
+            key, *fields = clean_line(line).split("|||")
             targets = {}
             for label, colon, term in (own.partition(":") for own in fields if own.strip()):
                 if not colon:

@@ -25,6 +25,10 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
+def clean_line(text: str) -> str:
+    return " ".join(clean_text(text).split())
+
+
 def check_id(text: str, kind: str) -> str:
     """The id exactly as written. It has to fit in one column of a qrels line."""
     if not text:
@@ -77,7 +81,7 @@ def yes(text: str) -> bool:
 
 def check_name(text: str, kind: str) -> str:
     """The name of a person, a run or a system, on one line."""
-    name = " ".join(clean_text(text).split())
+    name = clean_line(text)
     if not 0 < len(name) <= NAME_LIMIT:
         raise InputError(f"The {kind}'s name {quote(name)} must have 1 to {NAME_LIMIT} characters.")
     return name

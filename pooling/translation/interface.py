@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 LOOKED_UP, COPIED, DROPPED = "looked up", "copied", "dropped"
+ORDER = ("de", "en", "es", "fr")  # Which language wins, by default, where a query's own is unknown.
 
 
 class Step(NamedTuple):

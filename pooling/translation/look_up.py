@@ -10,7 +10,6 @@ from pooling.translation.lexicons import Entry, Lexicon
 from pooling.words import WORD, fold
 
 LONGEST_PART = 6  # Words.
-ORDER = ("de", "en", "es", "fr")
 
 
 class _Word(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -36,9 +36,8 @@ def translate(
         for topic, clauses in parsed.items():
             own = [(term.words, steps[term]) for term in _terms(clauses)]
             text, taken = _written(clauses, steps) or queries[topic], [step for _, some in own for step in some]
-            made.append(
-                Translation(topic, source, target, text, taken, _total([_coverage(*one, source) for one in own]))
-            )
+            coverage = total_coverage(_coverage(*one, source) for one in own)
+            made.append(Translation(topic, source, target, text, taken, coverage))
     if mode == "pivot" and source == PIVOT:
         return [Translation(topic, source, source, query) for topic, query in queries.items()]
     if mode != "multilingual":
@@ -98,8 +97,9 @@ def _coverage(term: str, steps: Sequence[Step], source: str) -> tuple[int, int, 
     return 1, int(tokens in found), tokens.total(), (sum(found, Counter()) & tokens).total()
 
 
-def _total(coverages: Sequence[Sequence[int]]) -> list[int]:
-    return [sum(column) for column in zip(*coverages, strict=True)]
+def total_coverage(coverages: Iterable[Sequence[int]]) -> list[int]:
+    """Of those that have one. Empty if none has."""
+    return [sum(column) for column in zip(*filter(None, coverages), strict=True)]
 
 
 def _either(original: str, translations: Sequence[Translation]) -> Translation:
@@ -117,5 +117,5 @@ def _either(original: str, translations: Sequence[Translation]) -> Translation:
         first.source,
         text,
         steps,
-        _total([own.coverage for own in translations if own.coverage]),
+        total_coverage(own.coverage for own in translations),
     )

@@ -13,9 +13,10 @@ from pooling.formats.lexicons import read_lexicon
 from pooling.formats.options import Options
 from pooling.records import Record
 from pooling.translation.categorization import ONE_MISSING, WHOLE, Categorization, pattern_score
+from pooling.translation.interface import ORDER
 from pooling.translation.keywords import KeywordMapper
 from pooling.translation.lexicons import Entry, MemoryLexicon
-from pooling.translation.look_up import ORDER, LookUp
+from pooling.translation.look_up import LookUp
 from pooling.translation.quality import corpus_scores
 from pooling.translation.queries import translate
 

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from assessment.management.base import CampaignCommand, add_lexicon_argument
 from assessment.models import Campaign
 from pooling import languages
+from pooling.translation.interface import ORDER
 
 
 class Command(CampaignCommand):
@@ -21,9 +22,9 @@ class Command(CampaignCommand):
         add(
             "--any-language",
             nargs="?",
-            const="de,en,es,fr",
+            const=",".join(ORDER),
             metavar="ORDER",
-            help="take a query's language as unknown; where keys collide the order decides, by default de,en,es,fr",
+            help="take a query's language as unknown; where keys collide the order decides, by default %(const)s",
         )
         add("--replace", action="store_true", help="change queries although the set has runs")
 

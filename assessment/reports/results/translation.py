@@ -14,6 +14,7 @@ from pooling.runs import ORIGINAL_QUERIES
 from pooling.statistics.measures import COVERAGE
 from pooling.translation.interface import COPIED, DROPPED, LOOKED_UP
 from pooling.translation.quality import chrf, corpus_scores
+from pooling.translation.queries import total_coverage
 
 KEYS = ["query_set", "source", "language"]
 
@@ -54,7 +55,7 @@ def caveats(study: Study) -> list[str]:
 def quality(study: Study) -> Exhibit:
     rows: list[dict[str, Any]] = []
     for key, own in _queries(study).groupby(KEYS, sort=False):
-        terms, whole, tokens, translated = np.sum([[0] * 4, *filter(None, own["coverage"])], axis=0)
+        terms, whole, tokens, translated = total_coverage(own["coverage"]) or [0] * 4
         row = dict(zip(KEYS, key, strict=True)) | {"queries": len(own)}
         row["percent_of_terms"] = 100 * whole / terms if terms else np.nan
         row["percent_of_tokens"] = 100 * translated / tokens if tokens else np.nan
